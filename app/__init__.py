@@ -1,0 +1,1 @@
+"""The web application. It knows the library; the library never knows it."""

@@ -1,0 +1,1 @@
+"""Per lesson, one view and one Markdown text."""

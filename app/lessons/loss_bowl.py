@@ -1,0 +1,129 @@
+"""The loss bowl: a contour map of a line's loss, linked to the line and the loss curve."""
+
+import numpy as np
+
+from mathviz.core.run import Verdict
+from mathviz.models.loss_bowl import LossBowl
+from mathviz.models.narration import outcome
+
+from ..plots import descent, marks
+from ..plots.plot import Axis, Plot
+from ..shell.lesson import Button, Hint, Lesson, Picture, Prediction
+
+SLOPE_AXIS = {"given": "slope w₁", "centered": "slope w₁", "standardized": "slope w₁ per s.d."}
+
+
+def bowl(m: LossBowl) -> Plot:
+    frame = descent.bowl_frame(m, m.problem, m.scaling)
+    kept = marks.NOWHERE
+    if m.kept_run:  # The same lines, wherever they lie on today's map.
+        kept = m.problem.scaling.to_weights(m.kept_problem.scaling.to_line(m.kept_run.path))
+    return Plot(
+        "bowl",
+        "Every line is a point",
+        "Contour map of the loss. At step [[step]] the intercept is [[intercept]] and the slope "
+        "[[slope]]. The best fit has [[best_intercept]] and [[best_slope]].",
+        Axis("intercept w₀" if m.scaling == "given" else "intercept w₀, at the mean of x"),
+        Axis(SLOPE_AXIS[m.scaling]),
+        frame,
+        [
+            descent.bowl_map(m, m.problem, frame),
+            marks.whole_path(kept, "kept"),
+            marks.label("Kept run", kept[min(2, len(kept) - 1) :][:1], "kept"),
+            marks.next_step(m.run.path),
+            marks.trail(m.run.path),
+            descent.start_handle(m, m.problem),
+            marks.label("Start: drag me", m.run.path[0], sides=("below", "above"), gap=19),
+            marks.step_label(m.run.path),
+        ],
+        note="deeper blue is lower loss",
+        lead=True,
+    )
+
+
+def line(m: LossBowl) -> Plot:
+    points = np.column_stack(m.points)
+    lines = m.problem.scaling.to_line(m.run.path)
+    return Plot(
+        "line",
+        "The line at this step",
+        "The [[n]] data points, the line at step [[step]] with its residuals, and the best line.",
+        Axis("x"),
+        Axis("y"),
+        descent.data_frame(m),
+        [
+            marks.fitted_line(m.problem.best_line(m.start), "ink", 1.2, "dashed"),
+            marks.residuals(lines, points),
+            marks.fitted_line(lines),
+            marks.data_points(points),
+        ],
+        note="dashed is the best fit",
+    )
+
+
+def loss(m: LossBowl) -> Plot:
+    frame = descent.loss_frame([m.run, *([m.kept_run] if m.kept_run else [])])
+    kept = descent.loss_points(m.kept_run, frame) if m.kept_run else marks.NOWHERE
+    kept_name = f"Kept: {outcome(m.kept_run)}" if m.kept_run else ""
+    return Plot(
+        "loss",
+        "Loss so far",
+        "Loss by step. It is [[loss]] at step [[step]]; the lowest possible is [[floor]].",
+        Axis("step"),
+        Axis("loss", log=True),
+        frame,
+        [
+            descent.loss_floor(m.problem.bowl.floor, frame),
+            marks.whole_path(kept, "kept", dot=0),
+            marks.label(kept_name, kept[len(kept) // 12 :][:1], "kept"),
+            marks.trail(descent.loss_points(m.run, frame), dot=4),
+        ],
+    )
+
+
+def draw(m: LossBowl) -> Picture:
+    limit = m.problem.bowl.limit
+    return Picture(
+        [bowl(m), line(m), loss(m)],
+        layout=("bowl line", "bowl loss"),
+        columns="3fr 2fr",
+        rows="1.1fr 1fr",
+        hints={
+            "rate": Hint(note="diverges above [[limit]]", limit=limit, low=limit / 100),
+            "forget_run": Hint(hidden=m.kept == "none"),
+        },
+    )
+
+
+def compare_steps(before: LossBowl, after: LossBowl) -> str:
+    old, new = before.run.steps_needed or np.inf, after.run.steps_needed or np.inf
+    return "More" if new > old else "Fewer" if new < old else "As many"
+
+
+def compare_fate(before: LossBowl, after: LossBowl) -> str:
+    if after.run.verdict is Verdict.DIVERGED:
+        return "Never"
+    return "Sooner" if compare_steps(before, after) == "Fewer" else "Later"
+
+
+LESSON = Lesson(
+    slug="loss-bowl",
+    name="The loss bowl",
+    model=LossBowl,
+    draw=draw,
+    controls=("rate", "scaling", Button("keep_run", "Keep this run"), Button("forget_run", "Forget")),
+    more=(
+        Button("continue_from_here", "Continue from here"),
+        Button("new_data", "New data"),
+        *("w0", "w1", "n", "noise", "offset", "spread", "y_scale", "seed"),
+    ),
+    presets={
+        "Too small": {"rate": 0.005, "step": 40},
+        "Just right": {"rate": 0.22, "step": 12},
+        "Diverges": {"rate": 0.28, "w0": -1.5, "w1": 2.1, "step": 12},
+    },
+    predictions=(
+        Prediction("center", {}, {"scaling": "centered", "kept": "given"}, compare_steps),
+        Prediction("double", {"rate": 0.16}, {"rate": 0.32}, compare_fate),
+    ),
+)

@@ -1,0 +1,1 @@
+"""The theme, the named marks, and the Bokeh figures that draw them."""

@@ -1,0 +1,147 @@
+"""Named marks. Each returns the layers, labels and handles that draw it.
+
+Points are arrays (..., 2). A mark with nothing to show takes `NOWHERE`, so that the plot keeps
+its layers and the browser keeps its figure.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mathviz.core.bowl import Bowl
+from mathviz.core.contours import contours
+
+from .plot import Frame, Handle, Label, Layer, Mark, Reveal
+from .theme import color
+
+NOWHERE = np.empty((0, 2))
+DASHES: dict[str, tuple[int, ...]] = {"solid": (), "dashed": (5, 4), "dotted": (2, 3)}
+_RINGS = 2.1 * (np.arange(13, 0, -1) / 13) ** 1.7
+
+
+def layer(
+    glyph: str, data: Mapping[str, Any], reveal: Reveal = "all", spoiler: bool = False, **style: Any
+) -> Layer:
+    """A Bokeh glyph. Its colors are given as roles of the theme."""
+    styled = {k: color(v) if k.endswith("_color") and v else v for k, v in style.items()}
+    return Layer(glyph, tuple(styled.items()), data, reveal, spoiler)
+
+
+def xy(points: ArrayLike) -> dict[str, np.ndarray]:
+    rows = np.asarray(points, dtype=float).reshape(-1, 2)
+    return {"x": rows[:, 0], "y": rows[:, 1]}
+
+
+def stroke(role: str, width: float, dash: str = "solid", alpha: float = 1) -> dict[str, Any]:
+    return {"line_color": role, "line_width": width, "line_dash": DASHES[dash], "line_alpha": alpha}
+
+
+def label(text: str, at: ArrayLike, role: str = "ink", **placing: Any) -> list[Mark]:
+    """Text beside a point, or beside the current point of a path."""
+    x, y = xy(at).values()
+    return [Label(text, x, y, role, **placing)]
+
+
+def dots(at: ArrayLike, role: str = "ink", size: float = 7, **style: Any) -> list[Mark]:
+    style = {"fill_color": role, "line_color": None, **style}
+    return [layer("Scatter", xy(at), size=size, **style)]
+
+
+def ring(at: ArrayLike, role: str = "ink", **style: Any) -> list[Mark]:
+    """An open dot, for a place that is aimed at."""
+    return dots(at, "surface", 11, line_color=role, line_width=2, **style)
+
+
+def curve(
+    points: ArrayLike, role: str, width: float = 2, dash: str = "solid", **style: Any
+) -> list[Mark]:
+    return [layer("Line", xy(points), line_join="round", **{**stroke(role, width, dash), **style})]
+
+
+def loss_contours(bowl: Bowl, frame: Frame) -> list[Mark]:
+    """Shaded contours of a bowl, darkest at its minimum."""
+    half = (frame.y[1] - frame.y[0]) / 2
+    center = np.array([np.mean(frame.x), np.mean(frame.y)])
+    rings = contours(bowl, bowl.curvatures[0] / 2 * (half * _RINGS) ** 2, center, 6 * half)
+    style = {"fill_color": "bowl", "fill_alpha": 0.05, **stroke("bowl", 1, alpha=0.3)}
+    return [layer("Patches", {"xs": rings[..., 0], "ys": rings[..., 1]}, **style)]
+
+
+def trail(
+    path: ArrayLike, role: str = "run", dash: str = "solid", dot: float = 6, width: float = 2
+) -> list[Mark]:
+    """A path that the player reveals, with a dot for every step and a pointer if it leaves."""
+    data = xy(path)
+    head = {"fill_color": role, "line_color": "surface", "line_width": 1.5}
+    return [
+        layer("Line", data, "trail", line_join="round", **stroke(role, width, dash)),
+        layer("Scatter", data, "trail", size=dot, fill_color=role, line_color=None),
+        layer("Scatter", data, "current", size=dot + 6, **head),
+        layer("Scatter", data, "edge", size=16, marker="triangle", angle="angle", **head),
+    ]
+
+
+def whole_path(path: ArrayLike, role: str, dot: float = 4) -> list[Mark]:
+    """A finished run, dashed, to compare the current one with."""
+    return [*curve(path, role, 1.5, "dashed"), *dots(path, role, dot)]
+
+
+def step_label(path: ArrayLike, role: str = "run") -> list[Mark]:
+    """The step's number beside the head of a path, once it has left the start."""
+    heads = np.array(path, dtype=float)
+    heads[0] = np.nan
+    return label("Step [[step]]", heads, role, gap=11)
+
+
+def next_step(path: ArrayLike, role: str = "run") -> list[Mark]:
+    """A preview of where the next step lands."""
+    data = xy(path)
+    landing = {name: column[1:] for name, column in data.items()}
+    hollow = {"fill_color": "surface", "line_color": role, "line_width": 1.5}
+    return [
+        layer("Line", data, "next", True, **stroke(role, 1.5, "dotted")),
+        layer("Scatter", landing, "current", True, size=7, **hollow),
+    ]
+
+
+def fitted_line(
+    lines: ArrayLike, role: str = "run", width: float = 2.5, dash: str = "solid"
+) -> list[Mark]:
+    """The line of the current step, from rows of intercept and slope."""
+    w0, w1 = xy(lines).values()
+    return [layer("Line", {"w0": w0, "w1": w1}, "line", **stroke(role, width, dash))]
+
+
+def residuals(lines: ArrayLike, points: ArrayLike, role: str = "run") -> list[Mark]:
+    """The vertical gaps between the points and the line of the current step."""
+    w0, w1 = xy(lines).values()
+    data = {"w0": w0, "w1": w1, **xy(points)}
+    return [layer("Line", data, "gaps", **stroke(role, 1.5, alpha=0.45))]
+
+
+def handle(gesture: str, name: str, at: ArrayLike, **options: Any) -> list[Mark]:
+    """One point to drag."""
+    point = xy(at)
+    return [
+        *dots(at, "run", 13, line_color="surface", line_width=2),
+        Handle(gesture, name, point["x"], point["y"], **options),
+    ]
+
+
+def data_points(points: ArrayLike, gesture: str = "move_point") -> list[Mark]:
+    """Data that can be dragged."""
+    at = xy(points)
+    return [
+        *dots(points),
+        Handle(gesture, "Data point", at["x"], at["y"], first_number=0, subtle=True),
+    ]
+
+
+def fan(pivot: np.ndarray, slope: float, tilt: float, frame: Frame, role: str) -> list[Mark]:
+    """The lines through a pivot whose slopes are within `tilt` of `slope`."""
+    width = frame.x[1] - frame.x[0]
+    run = np.array([frame.x[0] - width, frame.x[1] + width] * 2)[[0, 1, 3, 2]] - pivot[0]
+    corners = pivot + np.column_stack([run, run * (slope + tilt * np.array([1, 1, -1, -1]))])
+    return [layer("Patch", xy(corners), fill_color=role, fill_alpha=0.09, line_color=None)]

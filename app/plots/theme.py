@@ -1,0 +1,33 @@
+"""The colors of plots and pages, by what they mean."""
+
+FONT = "Inter, system-ui, sans-serif"
+
+# Role: (light, dark). Figures are built in the light colors, and the browser swaps in the dark
+# ones, so no two roles may share a light color.
+COLORS = {
+    "surface": ("#ffffff", "#14181f"),
+    "card": ("#f4f6fa", "#1e2530"),
+    "rule": ("#d8dde5", "#364050"),
+    "muted": ("#586578", "#a0adbf"),
+    "ink": ("#1c2430", "#e9edf3"),
+    "bowl": ("#6288b8", "#5f8cc7"),
+    "run": ("#cf430c", "#ff8a50"),  # what the learner moves
+    "danger": ("#f1b0b0", "#7d3a3f"),
+    "kept": ("#66748a", "#97a5ba"),
+    "centered": ("#1565c0", "#6cb2ff"),
+    "standardized": ("#7a6000", "#e3c64f"),
+    "lasso": ("#862e9c", "#dc9cf0"),
+    "ridge": ("#087a57", "#4fd6a6"),
+}
+
+
+def color(role: str) -> str:
+    return COLORS[role][0]
+
+
+def stylesheet() -> str:
+    """The same colors for the page: a variable and a text class for each role."""
+    light = "".join(f"--{role}:{pair[0]};" for role, pair in COLORS.items())
+    dark = "".join(f"--{role}:{pair[1]};" for role, pair in COLORS.items())
+    classes = "".join(f".in-{role}{{color:var(--{role})}}" for role in COLORS)
+    return f":root{{{light}}}:root[data-theme=dark]{{{dark}color-scheme:dark}}{classes}"

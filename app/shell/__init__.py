@@ -1,0 +1,1 @@
+"""What every lesson gets: controls, text, the scene and the page around it."""

@@ -1,0 +1,51 @@
+"""The scripts, styles and fonts that pages load, prepared once and held in memory."""
+
+import gzip
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from importlib.resources import files
+from pathlib import PurePath
+
+from ..plots import theme
+from .fonts import math_font, text_font
+
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_TYPES |= {".woff": "font/woff", ".webp": "image/webp"}
+
+
+@dataclass(frozen=True)
+class Asset:
+    content: bytes
+    media_type: str
+
+    @cached_property
+    def gzipped(self) -> bytes:
+        return gzip.compress(self.content, mtime=0)
+
+    @cached_property
+    def version(self) -> str:
+        return blake2b(self.content, digest_size=6).hexdigest()
+
+
+class Bundle:
+    def __init__(self) -> None:
+        assets = files("mathviz.assets")
+        scripts = {path.name: path.read_bytes() for path in (assets / "scripts").iterdir()}
+        styles = sorted((assets / "styles").iterdir(), key=lambda path: path.name)
+        contents = {
+            **scripts,
+            "bokeh.min.js": (files("bokeh") / "server/static/js/bokeh.min.js").read_bytes(),
+            "site.css": theme.stylesheet().encode() + b"".join(s.read_bytes() for s in styles),
+            "icon.svg": (assets / "icon.svg").read_bytes(),
+            "text.woff": text_font(),
+            "math.woff": math_font(),
+        }
+        self.assets = {
+            name: Asset(content, _TYPES[PurePath(name).suffix]) for name, content in contents.items()
+        }
+        self.modules = sorted(name.removesuffix(".js") for name in scripts)
+
+    def path(self, name: str) -> str:
+        """The asset's address under the site's root. It changes with the content."""
+        return f"static/{name}?v={self.assets[name].version}"

@@ -1,0 +1,85 @@
+"""What a lesson declares. The shell makes the page from this."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.resources import files
+from typing import Any, Generic, TypeVar
+
+from mathviz.models.base import Model
+
+from ..plots.plot import Plot
+from .text import Text, parse_text
+
+M = TypeVar("M", bound=Model)
+Settings = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Hint:
+    """How one control looks in this state. `limit` marks a slider; `low` extends it."""
+
+    hidden: bool = False
+    note: str = ""
+    limit: float | None = None
+    low: float | None = None
+
+
+@dataclass(frozen=True)
+class Picture:
+    """All that one state shows. `layout` names the plots in rows, as CSS grid areas do."""
+
+    plots: Sequence[Plot]
+    layout: Sequence[str]
+    columns: str = ""
+    rows: str = ""
+    hints: Mapping[str, Hint] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Button:
+    """A control that calls one of the model's gestures."""
+
+    gesture: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Prediction(Generic[M]):
+    """A question is asked in the state `setup`; the experiment then applies `change`.
+
+    `judge` gives the right option from the models before and after. The words are in the
+    lesson's text, under "Predict: name".
+    """
+
+    name: str
+    setup: Settings
+    change: Settings
+    judge: Callable[[M, M], str]
+
+    def models(self, model: type[M]) -> tuple[M, M]:
+        start = {"step": 0} if "step" in model.settings() else {}
+        return model(**{**start, **self.setup}), model(**{**start, **self.setup, **self.change})
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson(Generic[M]):
+    """`controls` show at first and `more` fold away; both name settings or are buttons."""
+
+    slug: str
+    name: str
+    model: type[M]
+    draw: Callable[[M], Picture]
+    controls: Sequence[str | Button]
+    more: Sequence[str | Button]
+    presets: Mapping[str, Settings]
+    predictions: Sequence[Prediction[M]]
+
+    @cached_property
+    def text(self) -> Text:
+        source = files("mathviz.app.lessons") / f"{self.slug.replace('-', '_')}.md"
+        return parse_text(source.read_text("utf-8"))
+
+    @property
+    def has_run(self) -> bool:
+        return "step" in self.model.settings()

@@ -1,0 +1,90 @@
+"""Everything that the browser needs to show one state, and its form on the wire."""
+
+import json
+from base64 import b64encode
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+
+from mathviz.models.base import Model
+
+from ..plots.figure import figure_for
+from ..plots.plot import Handle, Label, Layer, Plot
+from .lesson import Lesson
+
+
+@dataclass(frozen=True)
+class Bulk:
+    """A long text that seldom changes."""
+
+    text: str
+
+
+def scene_of(lesson: Lesson[Any], model: Model) -> dict[str, Any]:
+    picture = lesson.draw(model)
+    return {
+        "query": model.query,
+        "settings": model.state,
+        "values": model.values,
+        "frames": model.frames,
+        "finalStep": model.final_step,
+        "plots": [_plot(plot) for plot in picture.plots],
+        "layout": {"areas": picture.layout, "columns": picture.columns, "rows": picture.rows},
+        "hints": {name: vars(hint) for name, hint in picture.hints.items()},
+    }
+
+
+def _plot(plot: Plot) -> dict[str, Any]:
+    return {
+        **{name: value for name, value in vars(plot).items() if name != "marks"},
+        "x": vars(plot.x),
+        "y": vars(plot.y),
+        "frame": vars(plot.frame),
+        "figure": Bulk(figure_for(plot)),
+        "layers": [
+            {"data": part.data, "reveal": part.reveal, "spoiler": part.spoiler, "glyph": part.glyph}
+            for part in plot.of_kind(Layer)
+        ],
+        "labels": [vars(part) for part in plot.of_kind(Label)],
+        "handles": [vars(part) for part in plot.of_kind(Handle)],
+    }
+
+
+class Packer:
+    """Turns scenes into JSON for one browser.
+
+    Arrays and figures travel as blobs named by their content. A blob that the previous scene
+    had is not sent again, so a change costs only what it changed.
+    """
+
+    def __init__(self) -> None:
+        self._sent: set[str] = set()
+
+    def pack(self, scene: dict[str, Any]) -> str:
+        blobs: dict[str, Any] = {}
+        used: set[str] = set()
+
+        def refer(value: Bulk | np.ndarray | np.generic) -> Any:
+            if isinstance(value, np.generic):
+                return value.item()
+            content = value.text.encode() if isinstance(value, Bulk) else value.tobytes()
+            kind = "" if isinstance(value, Bulk) else f"{value.dtype}{value.shape}"
+            name = blake2b(kind.encode() + content, digest_size=6).hexdigest()
+            if name not in used and name not in self._sent:
+                blobs[name] = _blob(value)
+            used.add(name)
+            return {"$": name}
+
+        body = json.dumps(scene, default=refer, separators=(",", ":"), allow_nan=False)
+        self._sent = used
+        return f'{{"blobs":{json.dumps(blobs, separators=(",", ":"))},"scene":{body}}}'
+
+
+def _blob(value: Bulk | np.ndarray) -> Any:
+    if isinstance(value, Bulk):
+        return {"value": value.text}
+    if value.dtype.kind == "U":
+        return {"value": value.tolist()}
+    return {"float64": b64encode(value.astype("<f8").tobytes()).decode(), "shape": value.shape}

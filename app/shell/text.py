@@ -1,0 +1,110 @@
+"""A lesson's Markdown text, as HTML whose slots the browser fills.
+
+docs/adding-a-lesson.md describes the sections and the slots.
+"""
+
+import inspect
+import pkgutil
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from mdit_py_plugins.attrs import attrs_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+SLOT = re.compile(r"\[\[([=>]?)([A-Za-z]\w*)\]\]")
+
+
+@dataclass(frozen=True)
+class Question:
+    prompt: Markup
+    options: list[str]
+    answer: str
+    explanation: Markup
+
+
+@dataclass(frozen=True)
+class Text:
+    title: str
+    lead: str
+    sections: dict[str, Markup]
+    status: Markup
+    phrases: dict[str, Markup]
+    script: str
+    listing: Markup
+    questions: dict[str, Question]
+
+
+def parse_text(source: str) -> Text:
+    head, *rest = re.split(r"^## (.+)\n", source, flags=re.MULTILINE)
+    sections = dict(zip(rest[::2], rest[1::2], strict=True))
+    title, lead = head.removeprefix("# ").strip().split("\n", 1)
+    phrases = re.findall(r"^- (\w+):(.*(?:\n  .*)*)", sections.pop("Phrases", ""), re.MULTILINE)
+    script = _with_sources(sections.pop("Code").strip().removeprefix("```python").strip("`\n"))
+    questions = {
+        heading.removeprefix("Predict: "): _question(sections.pop(heading))
+        for heading in list(sections)
+        if heading.startswith("Predict: ")
+    }
+    return Text(
+        title=title,
+        lead=lead.strip(),
+        status=_inline(sections.pop("Status")),
+        phrases={name: _inline(words) for name, words in phrases},
+        script=script,
+        listing=_listing(script),
+        questions=questions,
+        sections={heading: render(body) for heading, body in sections.items()},
+    )
+
+
+def render(markdown: str) -> Markup:
+    return Markup(_MARKDOWN.render(markdown))
+
+
+def _inline(markdown: str) -> Markup:
+    return Markup(_MARKDOWN.renderInline(" ".join(markdown.split())))
+
+
+def _question(body: str) -> Question:
+    prompt, options, explanation = re.split(r"((?:^- \[.\] .*\n)+)", body, flags=re.MULTILINE)
+    marked = re.findall(r"- \[(.)\] (.*)", options)
+    (answer,) = (option for mark, option in marked if mark == "x")
+    return Question(render(prompt), [option for _, option in marked], answer, render(explanation))
+
+
+def _with_sources(script: str) -> str:
+    """Replace each line `# source: module:name` with the library's own code."""
+    return re.sub(
+        r"^# source: (\S+)$",
+        lambda match: inspect.getsource(pkgutil.resolve_name(match[1])).rstrip(),
+        script,
+        flags=re.MULTILINE,
+    )
+
+
+def _listing(script: str) -> Markup:
+    # A slot passes through the highlighter disguised as a name, which keeps it in one piece.
+    disguised = SLOT.sub(r"SLOT_\2_", script)
+    html = highlight(disguised, PythonLexer(), HtmlFormatter(nowrap=True))
+    return Markup(re.sub(r"SLOT_(\w+)_", r"[[=\1]]", html))
+
+
+def _mathml(latex: str, options: dict[str, Any]) -> str:
+    latex = SLOT.sub(lambda slot: rf"\text{{{slot[0]}}}", latex)
+    mathml = convert(latex, display="block" if options["display_mode"] else "inline")
+    return re.sub(r'mathcolor="(\w+)"', r'class="in-\1"', mathml)
+
+
+_MARKDOWN = (
+    MarkdownIt("commonmark")
+    .enable("table")
+    .use(attrs_plugin, spans=True)
+    .use(dollarmath_plugin, renderer=_mathml)
+)

@@ -1,0 +1,1 @@
+"""Browser scripts, styles and templates."""

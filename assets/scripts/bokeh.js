@@ -1,0 +1,92 @@
+// Every use of BokehJS, its private names included. tests/browser fails if an upgrade moves one.
+import { ticks } from "format";
+
+export const loaded = new Promise((resolve) => {
+  if (window.Bokeh) resolve();
+  else document.getElementById("bokeh-script").addEventListener("load", resolve);
+}).then(() => Bokeh.set_log_level("warn"));
+
+export async function openSession(url, token, query) {
+  await loaded;
+  return Bokeh.require("client/connection").pull_session(url, token, query);
+}
+
+/** A Bokeh figure that paints when it is told to, within the same animation frame. */
+export class Figure {
+  constructor(json) {
+    this.document = Bokeh.require("document").Document.from_json(json);
+    [this.model] = this.document.roots();
+    this.axes = [this.model.below[0], this.model.left[0]];
+    for (const axis of this.axes) {
+      if (axis.ticker.type === "FixedTicker") continue;
+      const log = axis.type === "LogAxis";
+      axis.formatter = new (Bokeh.require("models/formatters/basic_tick_formatter").BasicTickFormatter)();
+      axis.formatter.doFormat = (values) => ticks(values, log);
+    }
+    this.updates = [];
+  }
+
+  /** `fit` runs whenever the frame changes size, before the paint that follows. */
+  async mount(element, fit, painted) {
+    const views = new (Bokeh.require("core/view_manager").ViewManager)([], Bokeh.index);
+    this.document.views_manager = views;
+    const view = await views.build_view(this.model);
+    Bokeh.index.add(view);
+    for (const renderer of view.computed_renderer_views) {
+      if (!renderer.update_data) continue;
+      // Marks on the overlay canvas would spill over the axes.
+      Object.defineProperty(renderer, "needs_clip", { value: true });
+      const update = renderer.update_data.bind(renderer);
+      renderer.update_data = (...args) => this.updates.push(update(...args));
+    }
+    this.view = view;
+    // Bokeh's own scheduler waits for a timer and then a frame, which halves the frame rate.
+    view.throttled_paint = async () => this.paintSoon();
+    const afterLayout = view._after_layout.bind(view);
+    view._after_layout = () => {
+      this.model.setv({ hold_render: true }, { silent: true });
+      afterLayout();
+      this.model.setv({ hold_render: false }, { silent: true });
+      fit();
+      this.paintSoon();
+    };
+    view.repainted.connect(painted);
+    view.build(element);
+  }
+
+  paintSoon() {
+    this.painting ??= (async () => {
+      do await Promise.all(this.updates.splice(0));
+      while (this.updates.length);
+      this.view._invalidate_layout_if_needed();
+      while (this.updates.length) await Promise.all(this.updates.splice(0));
+      if (this.view._invalidate_all || this.view._invalidated_painters.size) this.view.paint();
+      this.painting = null;
+    })();
+  }
+
+  remove() {
+    this.view?.remove();
+    Bokeh.index.delete(this.view);
+    Bokeh.documents.splice(Bokeh.documents.indexOf(this.document), 1);
+  }
+
+  /** The frame's place on the canvas, in pixels. */
+  get box() { return this.view.frame.bbox; }
+  get xScale() { return this.view.frame.x_scale; }
+  get yScale() { return this.view.frame.y_scale; }
+
+  setRanges(x, y) {
+    this.model.x_range.setv({ start: x[0], end: x[1] });
+    this.model.y_range.setv({ start: y[0], end: y[1] });
+  }
+
+  setAxes(...specs) {
+    specs.forEach((spec, i) => { this.axes[i].axis_label = spec.label || null; });
+  }
+
+  /** Give a layer its columns; a negative index counts from the end. */
+  setData(index, data) {
+    this.model.renderers.at(index).data_source.setv({ data }, { check_eq: false });
+  }
+}

@@ -1,0 +1,48 @@
+// Numbers as the page shows them.
+const SUPERSCRIPTS = Object.fromEntries([..."-0123456789"].map((c, i) => [c, "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"[i]]));
+const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 20 });
+
+const signed = (value, text) => (value < 0 ? "−" : "") + text;
+const power = (exponent) => "10" + [...String(+exponent)].map((c) => SUPERSCRIPTS[c]).join("");
+
+/** Three significant digits; whole numbers stay whole. */
+export function short(value) {
+  if (typeof value !== "number") return String(value ?? "");
+  if (!Number.isFinite(value)) return "undefined";
+  const size = Math.abs(value);
+  if (Number.isInteger(size) && size < 1e7) return signed(value, grouped.format(size));
+  const rounded = Number(size.toPrecision(3));
+  if (rounded >= 1e7 || rounded < 1e-4) {
+    const [digits, exponent] = size.toExponential(2).split("e");
+    return signed(value, `${digits}×${power(exponent)}`);
+  }
+  return signed(value, rounded >= 1000 ? grouped.format(rounded) : size.toPrecision(3));
+}
+
+/** Every digit, as Python reads it. */
+export function exact(value) {
+  if (typeof value !== "object") return String(value);
+  const items = Array.from(value, (item) => (typeof item === "string" ? JSON.stringify(item) : exact(item)));
+  if (typeof value[0] === "object") return `[\n    ${items.join(",\n    ")},\n]`;
+  const line = items.join(", ");
+  return line.length <= 72 ? `[${line}]` : `[\n    ${`${line}, `.match(/.{1,80}, /g).map((part) => part.trim()).join("\n    ")}\n]`;
+}
+
+/** A setting in its box: as typed, unless that is longer than the box. */
+export const typed = (value) => String(Number(value.toPrecision(6))).replace("-", "−");
+
+/** The labels of an axis, short enough for its margin. */
+export function ticks(values, log) {
+  const largest = Math.max(...values.map(Math.abs));
+  return values.map((value) => {
+    const size = Math.abs(value) < 1e-12 * largest && !log ? 0 : Number(Math.abs(value).toPrecision(12));
+    if (size === 0) return "0";
+    const scale = log ? size : largest;
+    if (scale >= 1e12 || scale < 1e-3) {
+      const [digits, exponent] = size.toExponential().split("e");
+      return signed(value, (digits === "1" ? "" : `${digits}×`) + power(exponent));
+    }
+    const [unit, suffix] = [[1e9, "B"], [1e6, "M"], [1e3, "k"]].find(([unit]) => scale >= Math.max(unit, 1e4)) ?? [1, ""];
+    return signed(value, Number((size / unit).toPrecision(12)) + suffix);
+  });
+}

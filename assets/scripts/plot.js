@@ -1,0 +1,108 @@
+// One plot of the scene: its caption, its Bokeh figure, and the handles over it.
+import { Figure, loaded } from "bokeh";
+import { Handles } from "handles";
+import { placeLabels } from "labels";
+import { reach, reveal } from "reveal";
+import { fill, setText } from "slots";
+
+const same = (a, b) => a && Object.keys(b).every((key) => a[key] === b[key] || equalLists(a[key], b[key]));
+const equalLists = (a, b) => Array.isArray(a) && a.length === b.length && a.every((value, i) => value === b[i]);
+
+/** The axis ranges that show a frame in so many pixels. */
+function ranges({ x, y, equal, keep }, width, height, log) {
+  const fit = (x, y) => {
+    const unit = Math.max((x[1] - x[0]) / width, (y[1] - y[0]) / height);
+    const widen = ([low, high], pixels) => [(low + high - unit * pixels) / 2, (low + high + unit * pixels) / 2];
+    return { x: equal ? widen(x, width) : x, y: equal ? widen(y, height) : y, width, height, equal, log };
+  };
+  const frame = fit(x, y);
+  if (keep.every((point) => reach(...point, frame) <= 1.001)) return frame;
+  const cover = (span, axis) => {
+    const values = [...span, ...keep.map((point) => point[axis])];
+    const [low, high] = [Math.min(...values), Math.max(...values)];
+    return [low - 0.06 * (high - low), high + 0.06 * (high - low)];
+  };
+  return fit(cover(x, 0), cover(y, 1));
+}
+
+export class Plot {
+  constructor(hand) {
+    this.element = document.getElementById("plot-template").content.firstElementChild.cloneNode(true);
+    [this.title, this.note, this.facts, this.canvas] = ["strong", ".note", ".facts", ".canvas"].map((name) => this.element.querySelector(name));
+    this.handles = new Handles(this.canvas.parentNode, () => this.figure, hand);
+  }
+
+  /** Take a new scene's plot. While the hand `holds` something, the axes keep their frame. */
+  update(spec, look, holds) {
+    const rebuild = spec.figure !== this.spec?.figure || look !== this.look;
+    Object.assign(this, { spec, look });
+    if (!holds || !this.wanted) this.wanted = spec.frame;
+    this.element.style.gridArea = spec.name;
+    this.element.dataset.plot = spec.name;
+    for (const flag of ["lead", "half", "spoiler"]) this.element.classList.toggle(flag, spec[flag]);
+    this.title.className = `in-${spec.role}`;
+    this.handles.update(spec.handles);
+    if (rebuild) this.built = Promise.resolve(this.built ?? loaded).then(() => this.build());
+    else if (this.figure?.view) this.fit();
+  }
+
+  async build() {
+    this.figure?.remove();
+    this.shown = [];
+    this.frame = null;
+    this.figure = new Figure(JSON.parse(this.spec.figure, this.look.restyle));
+    this.figure.setAxes(this.spec.x, this.spec.y);
+    const laidOut = () => { this.fit(); this.draw(); };
+    await this.figure.mount(this.canvas, laidOut, () => this.handles.place());
+  }
+
+  async remove() {
+    this.element.remove();
+    await this.built;
+    this.figure.remove();
+  }
+
+  fit() {
+    const { width, height } = this.figure.box;
+    if (width <= 0 || height <= 0) return;
+    const frame = ranges(this.wanted, width, height, this.spec.y.log);
+    if (!same(this.frame, frame)) this.frame = frame;
+    this.figure.setRanges(frame.x, frame.y);
+    this.figure.setAxes(this.spec.x, this.spec.y);
+  }
+
+  /** Show a moment: a position in the run, its readings, and whether Predict is asking. */
+  show(moment) {
+    this.moment = moment;
+    const { spec } = this;
+    const filled = (text) => fill(text, moment.readings);
+    setText(this.title, filled(spec.title));
+    setText(this.note, moment.asking && spec.note.includes("[[") ? "" : filled(spec.note));
+    const facts = Object.entries(spec.facts);
+    if (this.facts.children.length !== facts.length) this.facts.innerHTML = "<span><span></span> <b></b></span>".repeat(facts.length);
+    facts.forEach(([name, value], i) => {
+      setText(this.facts.children[i].firstChild, filled(name));
+      setText(this.facts.children[i].lastChild, moment.asking ? "?" : filled(value));
+    });
+    this.canvas.ariaLabel = filled(moment.asking ? spec.title : spec.description);
+    this.built.then(() => this.draw());
+  }
+
+  draw() {
+    const { figure, frame, moment, spec } = this;
+    if (!frame || figure.model.renderers.length !== spec.layers.length + 2) return;
+    const put = (index, data) => {
+      if (!same(this.shown[index], data)) figure.setData(index, (this.shown[index] = data));
+    };
+    spec.layers.forEach((layer, index) => {
+      const data = reveal[layer.reveal](layer.data, moment.position, frame, layer.glyph);
+      const hidden = layer.spoiler && moment.asking;
+      put(index, hidden ? Object.fromEntries(Object.keys(data).map((name) => [name, []])) : data);
+    });
+    const labels = spec.labels.filter((label) => !(label.spoiler && moment.asking));
+    const placed = placeLabels(labels, moment, frame, figure, this.look);
+    put(spec.layers.length, placed);
+    put(spec.layers.length + 1, placed);
+    this.handles.place();
+  }
+}

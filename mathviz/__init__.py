@@ -1,0 +1,1 @@
+"""See and handle the math behind machine learning."""

@@ -1,0 +1,15 @@
+"""Telling a zero from the round-off that stands in for it."""
+
+import numpy as np
+
+ROUND_OFF = 1e-10
+
+
+def snap(values: np.ndarray, scale: float | np.ndarray) -> np.ndarray:
+    """Set to 0 whatever is mere round-off beside numbers of size `scale`."""
+    return np.where(np.abs(values) <= ROUND_OFF * scale, 0.0, values)
+
+
+def significant(value: float, digits: int) -> float:
+    """Round to so many significant digits."""
+    return float(f"{value:.{digits}g}")

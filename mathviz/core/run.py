@@ -1,0 +1,119 @@
+"""A run of plain descent on squared error, and how it ends."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import partial
+
+import numpy as np
+
+from .bowl import Bowl
+from .descent import descend, plain
+from .losses import mse_gradient
+from .rounding import ROUND_OFF, snap
+
+MAX_STEPS = 500
+# A run lasts for the shortest of these that shows its verdict.
+LENGTHS = (50, 100, 200, MAX_STEPS)
+# A loss that has grown this many times over has visibly diverged.
+BLOW_UP = 1e3
+
+
+class Verdict(StrEnum):
+    CONVERGED = "converged"
+    CRAWLING = "crawling"  # would converge, but not within MAX_STEPS
+    DIVERGED = "diverged"  # the rate is above the limit
+    BOUNCING = "bouncing"  # the rate is exactly the limit
+    FROZEN = "frozen"  # the rate is 0
+    AT_MINIMUM = "at_minimum"  # the start needs no step
+
+
+@dataclass(frozen=True)
+class Run:
+    """Row k of each array belongs to step k.
+
+    `path` and `gradient` have shape (steps + 1, p). `excess` is the loss above the bowl's floor.
+    """
+
+    bowl: Bowl
+    rate: float
+    path: np.ndarray
+    gradient: np.ndarray
+    excess: np.ndarray
+    verdict: Verdict
+    verdict_step: int
+    steps_needed: int | None
+
+    @property
+    def loss(self) -> np.ndarray:
+        return self.bowl.floor + self.excess
+
+    @property
+    def steps(self) -> int:
+        return len(self.path) - 1
+
+
+def length_for(step: int) -> int:
+    """The length of a run that shows this step."""
+    return next((length for length in LENGTHS if length >= step), MAX_STEPS)
+
+
+def foresee(bowl: Bowl, start: np.ndarray, rate: float) -> tuple[Verdict, int, int | None]:
+    """The verdict, the step at which it shows, and the steps needed, from the bowl alone."""
+    shares = bowl.shares(start)
+    if shares.sum() <= _round_off(bowl):
+        return Verdict.AT_MINIMUM, 0, 0
+    if rate == 0:
+        return Verdict.FROZEN, 0, None
+    at_limit = math.isclose(rate, bowl.limit, rel_tol=1e-12)
+    if rate > bowl.limit and not at_limit:
+        swing = max(shares[0], ROUND_OFF**3 * shares.sum())  # Round-off starts a swing, too.
+        steps = math.log10(BLOW_UP * shares.sum() / swing) / _decades_a_step(bowl, rate)
+        return Verdict.DIVERGED, min(math.ceil(steps), MAX_STEPS), None
+    needed = bowl.steps_to_converge(start, min(rate, bowl.limit))
+    if needed is not None and needed <= MAX_STEPS:
+        return Verdict.CONVERGED, needed, needed
+    if at_limit:
+        return Verdict.BOUNCING, LENGTHS[0], None
+    return Verdict.CRAWLING, MAX_STEPS, needed
+
+
+def run_descent(
+    X: np.ndarray, y: np.ndarray, bowl: Bowl, start: np.ndarray, rate: float, at_least: int = 0
+) -> Run:
+    """Descend `bowl`, the bowl of X and y, until the verdict shows and for `at_least` steps."""
+    verdict, verdict_step, needed = foresee(bowl, start, rate)
+    steps = length_for(max(verdict_step, at_least))
+    if verdict is Verdict.DIVERGED:  # End long before the numbers overflow.
+        steps = min(steps, int(100 / _decades_a_step(bowl, rate)))
+    elif verdict is Verdict.AT_MINIMUM and rate > bowl.limit:  # Only round-off would move.
+        steps = 0
+
+    path = descend(partial(mse_gradient, X, y), start, plain(rate), steps)
+
+    size = np.abs(start).max() + np.abs(bowl.minimum).max()
+    offsets = snap((path - bowl.minimum) @ bowl.axes.T, size / 1e3)
+    gradient = (offsets * bowl.curvatures) @ bowl.axes
+    excess = bowl.shares(path).sum(axis=1)
+    return Run(
+        bowl=bowl,
+        rate=rate,
+        path=snap(path, size / 1e3),
+        gradient=snap(gradient, np.abs(gradient).max(axis=1, keepdims=True))
+        * (excess > _round_off(bowl))[:, None],
+        excess=np.where(excess > _round_off(bowl), excess, 0.0),
+        verdict=verdict,
+        verdict_step=min(verdict_step, steps),
+        steps_needed=needed,
+    )
+
+
+def _round_off(bowl: Bowl) -> float:
+    """A loss this close to the floor cannot be told from it."""
+    loss_at_zero = bowl.floor + bowl.shares(np.zeros_like(bowl.minimum)).sum()
+    return float(ROUND_OFF**2 * loss_at_zero)
+
+
+def _decades_a_step(bowl: Bowl, rate: float) -> float:
+    """The powers of ten that a diverging loss gains with each step."""
+    return 2 * math.log10(2 * rate / bowl.limit - 1)

@@ -1,0 +1,36 @@
+"""Centering and standardizing a feature, and what that does to a line's weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+SCALINGS = ("given", "centered", "standardized")
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """The change of units z = (x − shift) / scale."""
+
+    shift: float = 0.0
+    scale: float = 1.0
+
+    @classmethod
+    def of(cls, x: np.ndarray, kind: str) -> "Scaling":
+        """One of `SCALINGS`, fitted to x. The standard deviation has divisor n."""
+        if kind == "given":
+            return cls()
+        if np.ptp(x) == 0:  # No spread to divide by, and the mean would add round-off.
+            return cls(float(x[0]))
+        return cls(float(x.mean()), float(x.std()) if kind == "standardized" else 1.0)
+
+    def design(self, x: np.ndarray) -> np.ndarray:
+        """The matrix (n, 2) whose columns are 1 and z."""
+        return np.column_stack([np.ones(len(x)), (x - self.shift) / self.scale])
+
+    def to_weights(self, line: np.ndarray) -> np.ndarray:
+        """The intercept and slope in z of lines (..., 2) that are given in x."""
+        return line @ np.array([[1, 0], [self.shift, self.scale]])
+
+    def to_line(self, w: np.ndarray) -> np.ndarray:
+        """The inverse of `to_weights`."""
+        return w @ np.array([[1, 0], [-self.shift / self.scale, 1 / self.scale]])

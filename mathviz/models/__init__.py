@@ -1,0 +1,1 @@
+"""One model per lesson: its settings, and what follows from them."""

@@ -1,0 +1,97 @@
+"""What every lesson's model shares: settings that round-trip through a link, and caching."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, ClassVar, Self, TypeVar
+from urllib.parse import parse_qsl, urlencode
+
+import numpy as np
+import param
+
+from .settings import Setting
+
+Method = TypeVar("Method", bound=Callable[..., None])
+Frames = dict[str, np.ndarray]
+Values = dict[str, Any]
+
+
+def gesture(method: Method) -> Method:
+    """Mark a method that a handle or a button may call. Its arguments are numbers."""
+    method.is_gesture = True  # type: ignore[attr-defined]
+    return method
+
+
+class Model(param.Parameterized):
+    """Settings, and what follows from them.
+
+    What follows is a `cached_property`, and is forgotten whenever a setting changes.
+    """
+
+    # Other defaults for inherited settings.
+    defaults: ClassVar[Mapping[str, Any]] = {}
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**{**self.defaults, **settings})
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        for key in list(self.__dict__):
+            if isinstance(getattr(type(self), key, None), cached_property):
+                del self.__dict__[key]
+        super().__setattr__(name, value)
+
+    @classmethod
+    def settings(cls) -> dict[str, Any]:
+        """The declarations of the settings, by their keys in a link."""
+        return {name: p for name, p in cls.param.objects(False).items() if isinstance(p, Setting)}
+
+    @property
+    def state(self) -> Values:
+        """Every setting's value."""
+        return {name: getattr(self, name) for name in self.settings()}
+
+    @property
+    def query(self) -> str:
+        """Every setting, as the query of a link."""
+        texts = {name: p.spell(getattr(self, name)) for name, p in self.settings().items()}
+        return urlencode(texts, safe=":,")
+
+    @classmethod
+    def from_query(cls, query: str) -> tuple[Self, list[str]]:
+        """The model that a link stands for, and a notice for each value that was refused."""
+        model = cls()
+        return model, model.read(dict(parse_qsl(query.replace("?", "&"), keep_blank_values=True)))
+
+    def read(self, texts: Mapping[str, str]) -> list[str]:
+        """Apply settings given as text. Unknown keys are ignored; bad values give notices."""
+        notices = []
+        for name, setting in self.settings().items():
+            if name in texts:
+                try:
+                    setattr(self, name, setting.parse(texts[name].strip()))
+                except ValueError:
+                    shown = texts[name] if len(texts[name]) <= 24 else texts[name][:24] + "…"
+                    notices.append(
+                        f"Ignored {name}={shown}: “{setting.label}” must be {setting.expects}."
+                    )
+        return notices
+
+    @cached_property
+    def values(self) -> Values:
+        """The numbers and the names of phrases that hold for the whole state."""
+        return {}
+
+    @cached_property
+    def frames(self) -> Frames:
+        """Columns with one row for each step. Empty for a lesson without a run."""
+        return {}
+
+    @property
+    def final_step(self) -> int:
+        """The step at which Play pauses, because the run has shown what it will."""
+        return 0
+
+    def readings(self, step: int | None = None) -> Values:
+        """All that the page's text can show, at the model's own step unless one is given."""
+        step = self.state.get("step", 0) if step is None else step
+        row = {name: column[min(step, len(column) - 1)] for name, column in self.frames.items()}
+        return {**self.state, **self.values, **{name: cell.item() for name, cell in row.items()}}

@@ -1,0 +1,122 @@
+"""What the lessons that fit a line by descent share: the points and the starting line."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..core.bowl import Bowl
+from ..core.rounding import significant, snap
+from ..core.run import MAX_STEPS, Run, run_descent
+from ..core.scaling import Scaling
+from ..data.points import Points, noisy_line
+from .base import Model, gesture
+from .settings import Count, Moves, Quantity, with_move
+
+SCALING_LABELS = {"given": "As given", "centered": "Centered", "standardized": "Standardized"}
+START = (-2.0, 0.5)
+MAX_WEIGHT = 1e12
+
+
+@dataclass(frozen=True)
+class LineProblem:
+    """Fitting a line to points, with x in the units of one scaling."""
+
+    scaling: Scaling
+    X: np.ndarray
+    y: np.ndarray
+    bowl: Bowl
+
+    @classmethod
+    def of(cls, points: Points, kind: str) -> "LineProblem":
+        scaling = Scaling.of(points.x, kind)
+        X = scaling.design(points.x)
+        return cls(scaling, X, points.y, Bowl.of(X, points.y))
+
+    def run(self, line: np.ndarray, rate: float, at_least: int = 0) -> Run:
+        """Descend from a line that is given in the data's own units."""
+        return run_descent(self.X, self.y, self.bowl, self.scaling.to_weights(line), rate, at_least)
+
+    def best_weights(self, line: np.ndarray) -> np.ndarray:
+        """The minimum that descent from this line heads for."""
+        best = self.bowl.nearest_minimum(self.scaling.to_weights(line))
+        return snap(best, np.abs(best).max())
+
+    def best_line(self, line: np.ndarray) -> np.ndarray:
+        """That minimum in the data's own units."""
+        best = self.scaling.to_line(self.best_weights(line))
+        return snap(best, np.abs(best).max())
+
+
+class LineFit(Model):
+    """Seeded points, some of them moved by hand, and a line to start from."""
+
+    w0 = Quantity(
+        START[0],
+        (-MAX_WEIGHT, MAX_WEIGHT),
+        label="Starting intercept",
+        doc="The starting line's height at x = 0, in the data's own units.",
+    )
+    w1 = Quantity(
+        START[1],
+        (-MAX_WEIGHT, MAX_WEIGHT),
+        label="Starting slope",
+        doc="The starting line's slope, in the data's own units.",
+    )
+    rate = Quantity(
+        0.22,
+        (0, 1000),
+        slider=(0.001, 2),
+        log=True,
+        label="Learning rate η",
+        doc="Each step moves by η times the gradient.",
+    )
+    n = Count(20, (1, 100), slider=(1, 100), label="Points", doc="How many points there are.")
+    offset = Quantity(
+        1.5, (-200, 200), slider=(-10, 10), label="Offset of x", doc="The middle of the x values."
+    )
+    spread = Quantity(
+        3, (0, 200), slider=(0, 20), label="Spread of x", doc="The largest x minus the smallest."
+    )
+    noise = Quantity(
+        0.5,
+        (0, 100),
+        slider=(0, 3),
+        label="Noise",
+        doc="The standard deviation of the points around y = 1 + 1.2x.",
+    )
+    y_scale = Quantity(
+        1, (0.001, 1e6), slider=(1, 1e6), log=True, label="Scale of y", doc="Multiplies every y."
+    )
+    seed = Count(7, (0, 10**6), label="Seed", doc="Picks the noise.")
+    moved = Moves(100, (1e3, 1e10), label="Moved points", doc="Points that were dragged.")
+    step = Count(5, (0, MAX_STEPS), label="Step", doc="The step that is shown.")
+
+    @cached_property
+    def seeded(self) -> Points:
+        """The points before any was moved."""
+        x, y = noisy_line(self.n, self.offset, self.spread, self.noise, self.seed)
+        return Points(x, np.round(y * self.y_scale, 7))
+
+    @cached_property
+    def points(self) -> Points:
+        x, y = self.seeded.with_moves(self.moved)
+        return Points(np.round(x, 4), np.round(y, 7))  # Two x are equal, or clearly differ.
+
+    @property
+    def start(self) -> np.ndarray:
+        """The starting line, in the data's own units."""
+        return np.array([self.w0, self.w1], dtype=float)
+
+    def start_from(self, problem: LineProblem, weights: np.ndarray) -> None:
+        """Make the starting line the one that has these weights in `problem`."""
+        w0, w1 = problem.scaling.to_line(weights)
+        self.param.update(w0=significant(w0, 12), w1=significant(w1, 12))
+
+    @gesture
+    def move_point(self, x: float, y: float, index: float) -> None:
+        self.moved = with_move(self.moved, index, x, y)
+
+    @gesture
+    def new_data(self) -> None:
+        self.param.update(seed=(self.seed + 1) % 10**6, moved=())

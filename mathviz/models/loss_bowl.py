@@ -1,0 +1,113 @@
+"""Descent on the loss bowl of a line."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..core.rounding import snap
+from ..core.run import Run
+from . import narration
+from .base import Frames, Values, gesture
+from .line_fit import MAX_WEIGHT, SCALING_LABELS, START, LineFit, LineProblem
+from .settings import Choice, Quantity
+
+
+class LossBowl(LineFit):
+    """One run from a starting line, and optionally an earlier run to compare it with."""
+
+    scaling = Choice(
+        SCALING_LABELS, label="Feature x", doc="The units of x. The starting line stays the same."
+    )
+    kept = Choice(
+        {"none": "None", **SCALING_LABELS},
+        label="Kept run",
+        doc="The units of x in the kept run, if there is one.",
+    )
+    kept_w0 = Quantity(
+        START[0], (-MAX_WEIGHT, MAX_WEIGHT), label="Kept intercept", doc="The kept run's w0."
+    )
+    kept_w1 = Quantity(
+        START[1], (-MAX_WEIGHT, MAX_WEIGHT), label="Kept slope", doc="The kept run's w1."
+    )
+    kept_rate = Quantity(0.22, (0, 1000), label="Kept rate", doc="The kept run's η.")
+
+    @cached_property
+    def problem(self) -> LineProblem:
+        return LineProblem.of(self.points, self.scaling)
+
+    @cached_property
+    def run(self) -> Run:
+        return self.problem.run(self.start, self.rate, self.step)
+
+    @cached_property
+    def kept_problem(self) -> LineProblem:
+        return LineProblem.of(self.points, self.kept)
+
+    @cached_property
+    def kept_run(self) -> Run | None:
+        if self.kept == "none":
+            return None
+        return self.kept_problem.run(np.array([self.kept_w0, self.kept_w1]), self.kept_rate)
+
+    @property
+    def final_step(self) -> int:
+        return self.run.verdict_step
+
+    @cached_property
+    def frames(self) -> Frames:
+        run = self.run
+        following = snap(run.path - self.rate * run.gradient, np.abs(run.path))
+        return {
+            "step": np.arange(run.steps + 1),
+            "intercept": run.path[:, 0],
+            "slope": run.path[:, 1],
+            "gradient0": run.gradient[:, 0],
+            "gradient1": run.gradient[:, 1],
+            "next_intercept": following[:, 0],
+            "next_slope": following[:, 1],
+            "loss": run.loss,
+            "loss_before": np.r_[run.loss[0], run.loss[:-1]],
+            "change": np.abs(np.diff(run.excess, prepend=run.excess[0])),
+            "progress": narration.progress(run),
+            "reason": narration.reasons(run),
+        }
+
+    @cached_property
+    def values(self) -> Values:
+        run, bowl, scaling = self.run, self.problem.bowl, self.problem.scaling
+        best = self.problem.best_weights(self.start)
+        return {
+            "x": self.points.x,
+            "y": self.points.y,
+            "shift": float(snap(np.array(scaling.shift), np.abs(self.points.x).max())),
+            "exact_shift": scaling.shift,
+            "scale": scaling.scale,
+            "units": f"units_{self.scaling}",
+            "best_intercept": best[0],
+            "best_slope": best[1],
+            "floor": bowl.floor,
+            "curvature": bowl.curvatures[0],
+            "limit": bowl.limit,
+            "widening": max(200 * (self.rate / bowl.limit - 1), 0),
+            "verdict": run.verdict.value,
+            "outcome": narration.outcome(run),
+            "shape": "trough" if bowl.is_trough else "bowl",
+        }
+
+    @gesture
+    def move_start(self, intercept: float, slope: float) -> None:
+        """Start from this point of the map."""
+        self.start_from(self.problem, np.array([intercept, slope]))
+
+    @gesture
+    def continue_from_here(self) -> None:
+        self.move_start(*self.run.path[min(self.step, self.run.steps)])
+        self.step = 0
+
+    @gesture
+    def keep_run(self) -> None:
+        self.param.update(kept=self.scaling, kept_w0=self.w0, kept_w1=self.w1, kept_rate=self.rate)
+
+    @gesture
+    def forget_run(self) -> None:
+        self.kept = "none"

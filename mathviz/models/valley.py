@@ -1,0 +1,107 @@
+"""One fit in three bowls: x as given, centered and standardized."""
+
+from functools import cached_property
+from types import MappingProxyType
+
+import numpy as np
+
+from ..core.run import Run, Verdict, foresee
+from ..core.scaling import SCALINGS
+from . import narration
+from .base import Frames, Values, gesture
+from .line_fit import LineFit, LineProblem
+from .settings import Choice
+
+
+class Valley(LineFit):
+    """Three runs from one starting line, stepped together. Dictionaries are keyed by scaling."""
+
+    rates = Choice(
+        {"best": "Each at its best", "shared": "One for all"},
+        label="Learning rates",
+        doc="Give each bowl its best fixed rate, or all three the same η.",
+    )
+    defaults = MappingProxyType({"rate": 0.05, "offset": 3.5, "spread": 5.5, "step": 4})
+
+    @cached_property
+    def problems(self) -> dict[str, LineProblem]:
+        return {kind: LineProblem.of(self.points, kind) for kind in SCALINGS}
+
+    @cached_property
+    def runs(self) -> dict[str, Run]:
+        rates = {
+            kind: self.rate if self.rates == "shared" else problem.bowl.best_rate
+            for kind, problem in self.problems.items()
+        }
+        ends = [
+            foresee(problem.bowl, problem.scaling.to_weights(self.start), rates[kind])[1]
+            for kind, problem in self.problems.items()
+        ]
+        return {
+            kind: problem.run(self.start, rates[kind], max(self.step, *ends))
+            for kind, problem in self.problems.items()
+        }
+
+    @property
+    def final_step(self) -> int:
+        return max(run.verdict_step for run in self.runs.values())
+
+    @cached_property
+    def frames(self) -> Frames:
+        step = np.arange(max(run.steps for run in self.runs.values()) + 1)
+        frames = {"step": step}
+        for kind, run in self.runs.items():
+            row = np.minimum(step, run.steps)  # A run that blew up stays where it was stopped.
+            frames[f"steps_{kind}"] = row
+            frames[f"loss_{kind}"] = run.loss[row]
+            frames[f"state_{kind}"] = _states(run, step)
+        frames["moral"] = self._morals(step)
+        return frames
+
+    def _morals(self, step: np.ndarray) -> np.ndarray:
+        """What the three runs show together."""
+        given, centered, _ = self.runs.values()
+        verdicts = {run.verdict for run in self.runs.values()}
+        if verdicts <= {Verdict.AT_MINIMUM, Verdict.FROZEN}:
+            return np.full(len(step), given.verdict.value)
+        if given.bowl.is_trough:
+            return np.full(len(step), "trough")
+        if verdicts & {Verdict.DIVERGED, Verdict.BOUNCING}:
+            return np.full(len(step), "limits")
+        tilted = given.bowl.condition_number > 1.01 * centered.bowl.condition_number
+        agreed = (verdicts == {Verdict.CONVERGED}) & (step >= self.final_step)
+        return np.where(agreed, "same_line", "tilted" if tilted else "untilted")
+
+    @cached_property
+    def values(self) -> Values:
+        best = self.problems["given"].best_line(self.start)
+        values: Values = {
+            "x": self.points.x,
+            "y": self.points.y,
+            "mean": round(float(self.points.x.mean()), 9),
+            "deviation": round(float(self.points.x.std()), 9),
+            "mean_square": float(np.mean(self.points.x**2)),
+            "variance": round(float(self.points.x.var()), 15),
+            "unit_variance": int(np.ptp(self.points.x) > 0),
+            "best_intercept": best[0],
+            "best_slope": best[1],
+        }
+        for kind, run in self.runs.items():
+            bowl = run.bowl
+            values[f"condition_{kind}"] = "infinite" if bowl.is_trough else bowl.condition_number
+            values[f"limit_{kind}"] = bowl.limit
+            values[f"rate_{kind}"] = run.rate
+            values[f"outcome_{kind}"] = narration.outcome(run)
+        return values
+
+    @gesture
+    def move_start(self, intercept: float, slope: float, bowl: float) -> None:
+        """Start from this point of the first, second or third map."""
+        self.start_from(self.problems[SCALINGS[int(bowl)]], np.array([intercept, slope]))
+
+
+def _states(run: Run, step: np.ndarray) -> np.ndarray:
+    """Where one run stands at each step."""
+    if run.verdict in (Verdict.CONVERGED, Verdict.CRAWLING):
+        return np.where(step >= run.verdict_step, f"run_{run.verdict}", "run_going")
+    return np.full(len(step), f"run_{run.verdict}")
