@@ -1,12 +1,25 @@
 """The course: its parts and their lessons, in order."""
 
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
-from .lessons import loss_bowl, valley
 from .shell.lesson import Lesson
 
+# Each name is a module in lessons/.
+_COURSE = {
+    "Probability": ["distributions", "bayes"],
+    "Linear algebra": ["dot_product", "least_squares"],
+    "Descent": ["slope", "loss_bowl", "valley", "gradient", "learning_rate", "optimizers"],
+    "Losses": ["regression_loss", "classification_loss"],
+    "Regularization": ["overfitting", "l1_l2", "paths", "collinearity", "priors"],
+    "Putting it together": ["workbench"],
+}
+
 PARTS: dict[str, list[Lesson[Any]]] = {
-    "Descent": [loss_bowl.LESSON, valley.LESSON],
+    part: [import_module(f".lessons.{name}", __package__).LESSON for name in written]
+    for part, names in _COURSE.items()
+    if (written := [name for name in names if find_spec(f".lessons.{name}", __package__)])
 }
 LESSONS = {lesson.slug: lesson for lessons in PARTS.values() for lesson in lessons}
 

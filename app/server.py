@@ -27,7 +27,8 @@ def make_site() -> Application:
         ("/static/(.+)", handlers.Static),
     ]
     for slug, lesson in LESSONS.items():
-        pages.lesson(lesson, "", token="")
+        for query in lesson.views():
+            pages.lesson(lesson, query, token="")
         routes += [
             (f"/{slug}", handlers.LessonPage, {"lesson": lesson}),
             (f"/{slug}/", handlers.WithoutSlash),

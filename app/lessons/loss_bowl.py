@@ -36,7 +36,7 @@ def bowl(m: LossBowl) -> Plot:
             marks.label("Start: drag me", m.run.path[0], sides=("below", "above"), gap=19),
             marks.step_label(m.run.path),
         ],
-        note="deeper blue is lower loss",
+        note="stronger blue is lower loss",
         lead=True,
     )
 
@@ -111,19 +111,24 @@ LESSON = Lesson(
     name="The loss bowl",
     model=LossBowl,
     draw=draw,
-    controls=("rate", "scaling", Button("keep_run", "Keep this run"), Button("forget_run", "Forget")),
+    controls=(
+        "rate",
+        "scaling",
+        Button("keep_run", "Keep this run"),
+        Button("forget_run", "Forget"),
+    ),
     more=(
         Button("continue_from_here", "Continue from here"),
         Button("new_data", "New data"),
         *("w0", "w1", "n", "noise", "offset", "spread", "y_scale", "seed"),
     ),
     presets={
-        "Too small": {"rate": 0.005, "step": 40},
-        "Just right": {"rate": 0.22, "step": 12},
-        "Diverges": {"rate": 0.28, "w0": -1.5, "w1": 2.1, "step": 12},
+        "Too small": {"rate": 0.004, "step": 40},
+        "Just right": {"rate": 0.32, "step": 12},
+        "Diverges": {"rate": 0.4, "w0": -1.2, "w1": 2.3, "step": 12},
     },
     predictions=(
         Prediction("center", {}, {"scaling": "centered", "kept": "given"}, compare_steps),
-        Prediction("double", {"rate": 0.16}, {"rate": 0.32}, compare_fate),
+        Prediction("double", {"rate": 0.2}, {"rate": 0.4}, compare_fate),
     ),
 )

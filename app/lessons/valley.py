@@ -10,7 +10,7 @@ from ..plots import descent, marks
 from ..plots.plot import Axis, Plot
 from ..shell.lesson import Button, Hint, Lesson, Picture, Prediction
 
-ROLES = {"given": "run", "centered": "centered", "standardized": "standardized"}
+ROLES = {"given": "run", "centered": "second", "standardized": "third"}
 DASHES = {"given": "solid", "centered": "dashed", "standardized": "dotted"}
 
 
@@ -54,7 +54,7 @@ def lines(m: Valley) -> Plot:
         frame,
         [
             marks.fan(pivots[0], best[1], tilt, frame, "run"),
-            marks.fan(pivots[1], best[1], tilt, frame, "centered"),
+            marks.fan(pivots[1], best[1], tilt, frame, "second"),
             *(
                 marks.fitted_line(
                     m.problems[kind].scaling.to_line(run.path), ROLES[kind], 2.2, DASHES[kind]
@@ -63,9 +63,9 @@ def lines(m: Valley) -> Plot:
             ),
             marks.data_points(np.column_stack(m.points)),
             marks.ring(pivots[0], "run"),
-            marks.ring(pivots[1], "centered"),
+            marks.ring(pivots[1], "second"),
             marks.label("pivot as given", pivots[0], "run", sides=("above", "right"), gap=14),
-            marks.label("pivot centered", pivots[1], "centered", sides=("below", "above"), gap=14),
+            marks.label("pivot centered", pivots[1], "second", sides=("below", "above"), gap=14),
         ],
         note="a change of slope swings a line about its pivot",
     )

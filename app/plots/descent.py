@@ -58,7 +58,7 @@ def data_frame(model: LineFit, *more_x: float) -> Frame:
     """A frame for the points that holds still while one is dragged."""
     x, y = model.seeded
     moved = [(x, y) for index, x, y in model.moved if index < model.n]
-    return Frame.around([*x, *more_x], [*y, 0], keep=moved)
+    return Frame.around([*x, *more_x], [*y, -model.y_scale], keep=moved)
 
 
 def loss_frame(runs: Iterable[Run]) -> Frame:
@@ -82,6 +82,9 @@ def loss_floor(floor: float, frame: Frame) -> list[Mark]:
     return [
         *marks.curve([(frame.x[0], level), (frame.x[1], level)], "muted", 1, "dashed"),
         *marks.label(
-            f"lowest possible [[{float(floor)!r}]]", (0.8 * frame.x[1], level), sides=("above",), gap=7
+            f"lowest possible [[{float(floor)!r}]]",
+            (0.8 * frame.x[1], level),
+            sides=("above",),
+            gap=7,
         ),
     ]

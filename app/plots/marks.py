@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from mathviz.core.bowl import Bowl
 from mathviz.core.contours import contours
 
-from .plot import Frame, Handle, Label, Layer, Mark, Reveal
+from .plot import Frame, Handle, Label, Layer, Mark, Reveal, padded
 from .theme import color
 
 NOWHERE = np.empty((0, 2))
@@ -60,12 +60,74 @@ def curve(
     return [layer("Line", xy(points), line_join="round", **{**stroke(role, width, dash), **style})]
 
 
+def segments(
+    starts: ArrayLike, ends: ArrayLike, role: str, width: float = 1, **style: Any
+) -> list[Mark]:
+    starts, ends = np.broadcast_arrays(np.asarray(starts, dtype=float), ends)
+    return curve(np.stack([starts, ends, starts * np.nan], axis=-2), role, width, **style)
+
+
+def rule(
+    frame: Frame, role: str = "muted", *, x: ArrayLike = (), y: ArrayLike = (), **style: Any
+) -> list[Mark]:
+    """Lines across the frame, upright at each x and level at each y."""
+    (left, right), (bottom, top) = (padded(s, 5) if frame.equal else s for s in (frame.x, frame.y))
+    lines = [[(at, bottom), (at, top)] for at in np.ravel(x)]
+    lines += [[(left, at), (right, at)] for at in np.ravel(y)]
+    ends = np.reshape(lines, (-1, 2, 2))
+    return segments(ends[:, 0], ends[:, 1], role, **style)
+
+
+def area(outline: ArrayLike, role: str, alpha: float = 0.15, **style: Any) -> list[Mark]:
+    """A filled shape. Rows of NaN separate its pieces."""
+    style = {"fill_color": role, "fill_alpha": alpha, "line_color": None, **style}
+    return [layer("Patch", xy(outline), **style)]
+
+
+def band(
+    x: np.ndarray, low: ArrayLike, high: ArrayLike, role: str, alpha: float = 0.15, **style: Any
+) -> list[Mark]:
+    x, low, high = np.broadcast_arrays(x, low, high)
+    outline = np.column_stack([np.r_[x, x[::-1]], np.r_[low, high[::-1]]])
+    return area(outline, role, alpha, **style)
+
+
+def bars(
+    x: ArrayLike, heights: ArrayLike, width: ArrayLike, role: str, alpha: float = 1, **style: Any
+) -> list[Mark]:
+    """Bars that stand on 0. Heights with a row for each step follow the player."""
+    x, heights, half = np.asarray(x, float), np.asarray(heights, float), np.divide(width, 2)
+    data = {"left": x - half, "right": x + half, "bottom": np.zeros(len(x)), "top": heights}
+    style = {"fill_color": role, "fill_alpha": alpha, "line_color": None, **style}
+    return [layer("Quad", data, "row" if heights.ndim == 2 else "all", **style)]
+
+
+def arrows(
+    tails: ArrayLike, tips: ArrayLike, frame: Frame, role: str, width: float = 2, **style: Any
+) -> list[Mark]:
+    """Arrows (k, 2) in a frame with equal units. With shape (steps, k, 2) they follow the player."""
+    tail, tip = np.broadcast_arrays(np.atleast_2d(tails) @ [1, 1j], np.atleast_2d(tips) @ [1, 1j])
+    length = np.maximum(np.abs(tail - tip), 1e-300)
+    barb = (tail - tip) / length * np.minimum(0.03 * (frame.y[1] - frame.y[0]), length / 2)
+    gap, turn = tip * complex(np.nan, np.nan), np.exp(0.45j)
+    strokes = np.stack([tail, tip, gap, tip + barb * turn, tip, tip + barb / turn, gap], axis=-1)
+    line = strokes.reshape(*tip.shape[:-1], -1)
+    style = {"line_join": "round", "line_cap": "round", **stroke(role, width), **style}
+    return [
+        layer("Line", {"x": line.real, "y": line.imag}, "row" if line.ndim == 2 else "all", **style)
+    ]
+
+
 def loss_contours(bowl: Bowl, frame: Frame) -> list[Mark]:
     """Shaded contours of a bowl, darkest at its minimum."""
     half = (frame.y[1] - frame.y[0]) / 2
     center = np.array([np.mean(frame.x), np.mean(frame.y)])
     rings = contours(bowl, bowl.curvatures[0] / 2 * (half * _RINGS) ** 2, center, 6 * half)
-    style = {"fill_color": "bowl", "fill_alpha": 0.05, **stroke("bowl", 1, alpha=0.3)}
+    style: dict[str, Any] = {
+        "fill_color": "bowl",
+        "fill_alpha": 0.05,
+        **stroke("bowl", 1, alpha=0.3),
+    }
     return [layer("Patches", {"xs": rings[..., 0], "ys": rings[..., 1]}, **style)]
 
 
@@ -74,12 +136,12 @@ def trail(
 ) -> list[Mark]:
     """A path that the player reveals, with a dot for every step and a pointer if it leaves."""
     data = xy(path)
-    head = {"fill_color": role, "line_color": "surface", "line_width": 1.5}
+    head: dict[str, Any] = {"fill_color": role, "line_color": "surface", "line_width": 1.5}
     return [
         layer("Line", data, "trail", line_join="round", **stroke(role, width, dash)),
         layer("Scatter", data, "trail", size=dot, fill_color=role, line_color=None),
         layer("Scatter", data, "current", size=dot + 6, **head),
-        layer("Scatter", data, "edge", size=16, marker="triangle", angle="angle", **head),
+        layer("Line", data, "edge", line_join="round", line_cap="round", **stroke(role, 3)),
     ]
 
 
@@ -99,7 +161,7 @@ def next_step(path: ArrayLike, role: str = "run") -> list[Mark]:
     """A preview of where the next step lands."""
     data = xy(path)
     landing = {name: column[1:] for name, column in data.items()}
-    hollow = {"fill_color": "surface", "line_color": role, "line_width": 1.5}
+    hollow: dict[str, Any] = {"fill_color": "surface", "line_color": role, "line_width": 1.5}
     return [
         layer("Line", data, "next", True, **stroke(role, 1.5, "dotted")),
         layer("Scatter", landing, "current", True, size=7, **hollow),
@@ -144,4 +206,4 @@ def fan(pivot: np.ndarray, slope: float, tilt: float, frame: Frame, role: str) -
     width = frame.x[1] - frame.x[0]
     run = np.array([frame.x[0] - width, frame.x[1] + width] * 2)[[0, 1, 3, 2]] - pivot[0]
     corners = pivot + np.column_stack([run, run * (slope + tilt * np.array([1, 1, -1, -1]))])
-    return [layer("Patch", xy(corners), fill_color=role, fill_alpha=0.09, line_color=None)]
+    return area(corners, role, 0.09)

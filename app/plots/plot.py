@@ -14,11 +14,12 @@ Style = tuple[tuple[str, Any], ...]
 #   all      as they are
 #   trail    the rows up to the step
 #   current  the step's row alone
+#   row      the step's row of each column that has rows; other columns as they are
 #   next     a segment from the step's row to the following one
-#   edge     a pointer on the frame's edge, if the step's row is outside
+#   edge     an arrowhead on the frame's edge, if the step's row is outside
 #   line     the line whose intercept and slope are the step's w0 and w1
 #   gaps     segments from each point (x, y) to that line
-Reveal = Literal["all", "trail", "current", "next", "edge", "line", "gaps"]
+Reveal = Literal["all", "trail", "current", "row", "next", "edge", "line", "gaps"]
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,9 @@ class Label:
 class Handle:
     """Points to drag. A move calls the model's `gesture` with x, y and the point's number.
 
-    With `drops`, a click anywhere on the plot puts the handle there and restarts the run.
+    With `drops`, a click anywhere on the plot puts the handle there and restarts the run. `along`
+    holds it to one axis. The gesture `settled` is called when it is let go. Without a `gesture`
+    it is the player's cursor, and x and y give its place at each step.
     """
 
     gesture: str
@@ -60,6 +63,8 @@ class Handle:
     subtle: bool = False
     drops: bool = False
     snaps_to: Sequence[Span] = ()
+    along: Literal["x", "y", "both"] = "both"
+    settled: str = ""
 
 
 Mark = Layer | Label | Handle
@@ -94,8 +99,12 @@ def padded(values: ArrayLike, share: float) -> Span:
 
 @dataclass(frozen=True)
 class Axis:
+    """`ticks` are pairs of a position and its text, in place of numbers."""
+
     label: str = ""
     log: bool = False
+    ticks: tuple[tuple[float, str], ...] | None = None
+    visible: bool = True
 
 
 @dataclass(frozen=True)
@@ -104,6 +113,7 @@ class Plot:
 
     `name` is the plot's area in the picture's layout. `facts` are figures under the title.
     On a phone, `lead` plots stand above the player and `half` plots share a row.
+    With `holoviews`, HoloViews makes the figure, from Line, Scatter and Patch layers.
     """
 
     name: str
@@ -119,6 +129,7 @@ class Plot:
     lead: bool = False
     half: bool = False
     spoiler: bool = False
+    holoviews: bool = False
 
     def of_kind(self, kind: type[Any]) -> list[Any]:
         return [part for mark in self.marks for part in mark if isinstance(part, kind)]

@@ -5,7 +5,7 @@ FONT = "Inter, system-ui, sans-serif"
 # Role: (light, dark). Figures are built in the light colors, and the browser swaps in the dark
 # ones, so no two roles may share a light color.
 COLORS = {
-    "surface": ("#ffffff", "#14181f"),
+    "surface": ("#fffffe", "#14181f"),  # Pure white is a default, which Bokeh leaves unsaid.
     "card": ("#f4f6fa", "#1e2530"),
     "rule": ("#d8dde5", "#364050"),
     "muted": ("#586578", "#a0adbf"),
@@ -14,10 +14,12 @@ COLORS = {
     "run": ("#cf430c", "#ff8a50"),  # what the learner moves
     "danger": ("#f1b0b0", "#7d3a3f"),
     "kept": ("#66748a", "#97a5ba"),
-    "centered": ("#1565c0", "#6cb2ff"),
-    "standardized": ("#7a6000", "#e3c64f"),
+    "second": ("#1565c0", "#6cb2ff"),  # second, third and fourth of things compared
+    "third": ("#7a6000", "#e3c64f"),
+    "fourth": ("#b3195f", "#ff8fbf"),
     "lasso": ("#862e9c", "#dc9cf0"),
     "ridge": ("#087a57", "#4fd6a6"),
+    "net": ("#2b4fa8", "#9db4ff"),  # elastic net
 }
 
 

@@ -42,7 +42,8 @@ class Bundle:
             "math.woff": math_font(),
         }
         self.assets = {
-            name: Asset(content, _TYPES[PurePath(name).suffix]) for name, content in contents.items()
+            name: Asset(content, _TYPES[PurePath(name).suffix])
+            for name, content in contents.items()
         }
         self.modules = sorted(name.removesuffix(".js") for name in scripts)
 

@@ -6,9 +6,11 @@ from functools import cached_property
 from importlib.resources import files
 from typing import Any, Generic, TypeVar
 
-from mathviz.models.base import Model
+from mathviz.models.base import Model, Values
+from mathviz.models.settings import Choice
 
 from ..plots.plot import Plot
+from ..plots.table import Table
 from .text import Text, parse_text
 
 M = TypeVar("M", bound=Model)
@@ -29,7 +31,7 @@ class Hint:
 class Picture:
     """All that one state shows. `layout` names the plots in rows, as CSS grid areas do."""
 
-    plots: Sequence[Plot]
+    plots: Sequence[Plot | Table]
     layout: Sequence[str]
     columns: str = ""
     rows: str = ""
@@ -61,10 +63,18 @@ class Prediction(Generic[M]):
         start = {"step": 0} if "step" in model.settings() else {}
         return model(**{**start, **self.setup}), model(**{**start, **self.setup, **self.change})
 
+    def readings(self, model: type[M]) -> Values:
+        """What the explanation may quote: the experiment's end, and `before_…` for the setup's."""
+        before, after = (m.readings(m.final_step) for m in self.models(model))
+        return {**after, **{f"before_{name}": value for name, value in before.items()}}
+
 
 @dataclass(frozen=True, eq=False)
 class Lesson(Generic[M]):
-    """`controls` show at first and `more` fold away; both name settings or are buttons."""
+    """`controls` show at first and `more` fold away; both name settings or are buttons.
+
+    A `heavy` lesson can take more than a few milliseconds to draw, so it does that in a thread.
+    """
 
     slug: str
     name: str
@@ -74,6 +84,7 @@ class Lesson(Generic[M]):
     more: Sequence[str | Button]
     presets: Mapping[str, Settings]
     predictions: Sequence[Prediction[M]]
+    heavy: bool = False
 
     @cached_property
     def text(self) -> Text:
@@ -83,3 +94,13 @@ class Lesson(Generic[M]):
     @property
     def has_run(self) -> bool:
         return "step" in self.model.settings()
+
+    def views(self) -> list[str]:
+        """Links that between them show each of the lesson's figures."""
+        choices = [
+            {name: option}
+            for name, setting in self.model.settings().items()
+            if isinstance(setting, Choice)
+            for option in setting.labels
+        ]
+        return [self.model(**state).query for state in ({}, *self.presets.values(), *choices)]

@@ -4,6 +4,7 @@ import json
 from functools import cache, cached_property
 from typing import Any
 
+import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -12,6 +13,7 @@ from ..plots.theme import COLORS
 from .bundle import Bundle
 from .lesson import Button, Lesson
 from .scene import Packer, scene_of
+from .text import SLOT
 from .widgets import control_for
 
 _TEMPLATES = Environment(
@@ -74,14 +76,17 @@ def _unchanging(slug: str) -> dict[str, Any]:
     predictions = []
     for prediction in lesson.predictions:
         before, after = prediction.models(lesson.model)
-        readings = after.readings(after.final_step)
-        earlier = {f"before_{k}": v for k, v in before.readings(before.final_step).items()}
+        question = lesson.text.questions[prediction.name]
+        quoted = {
+            name.split(".")[0] for _, name in SLOT.findall(question.prompt + question.explanation)
+        }
+        readings = prediction.readings(lesson.model)
         predictions.append(
             {
                 "before": before.query,
                 "after": after.query,
                 "answer": prediction.judge(before, after),
-                "values": {k: v for k, v in (readings | earlier).items() if _is_scalar(v)},
+                "values": {name: np.asarray(readings[name]).tolist() for name in quoted},
             }
         )
     config = {"predictions": predictions, "colors": COLORS}
@@ -91,10 +96,6 @@ def _unchanging(slug: str) -> dict[str, Any]:
         "presets": {name: lesson.model(**preset).query for name, preset in lesson.presets.items()},
         "config": _inside_script(json.dumps(config)),
     }
-
-
-def _is_scalar(value: Any) -> bool:
-    return isinstance(value, int | float | str)
 
 
 def _inside_script(text: str) -> Markup:

@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64encode
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from hashlib import blake2b
 from typing import Any
 
@@ -30,7 +30,7 @@ def scene_of(lesson: Lesson[Any], model: Model) -> dict[str, Any]:
         "values": model.values,
         "frames": model.frames,
         "finalStep": model.final_step,
-        "plots": [_plot(plot) for plot in picture.plots],
+        "plots": [_plot(p) if isinstance(p, Plot) else asdict(p) for p in picture.plots],
         "layout": {"areas": picture.layout, "columns": picture.columns, "rows": picture.rows},
         "hints": {name: vars(hint) for name, hint in picture.hints.items()},
     }

@@ -18,7 +18,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-SLOT = re.compile(r"\[\[([=>]?)([A-Za-z]\w*)\]\]")
+SLOT = re.compile(r"\[\[([=>]?)([A-Za-z]\w*(?:\.\d+)?)\]\]")
 
 
 @dataclass(frozen=True)

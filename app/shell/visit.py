@@ -10,6 +10,8 @@ from bokeh.document import Document
 from bokeh.model import DataModel
 from panel.io.state import state
 
+from mathviz.models.base import Refused
+
 from .lesson import Lesson
 from .scene import Packer, scene_of
 from .widgets import control_for
@@ -49,8 +51,9 @@ class Visit:
         for root in self.document.roots:
             state._views.pop(root.id, None)  # Panel's only hold on the visit
 
-    def answer(self, request: dict[str, Any]) -> str:
-        """Carry out a request, and return the packed scene."""
+    def answer(self) -> str:
+        """Carry out the channel's request, and return the packed scene."""
+        request = dict(json.loads(str(self.channel.request)))
         try:
             self._apply(request)
             return self._pack(request)
@@ -60,12 +63,11 @@ class Visit:
             self._notices.append(FAILED)
             return self._pack(request)
 
-    def reply(self) -> None:
-        """Answer the channel's request, and bring the widgets up to date."""
-        scene = self.answer(json.loads(self.channel.request))
+    def reply(self, scene: str) -> None:
+        """Bring the widgets up to date, and put the scene on the channel."""
         for control in self.controls.values():
-            control.show(self.model)
-        self.channel.scene = scene
+            control.follow(self.model)
+        self.channel.update(scene=scene)
 
     def _apply(self, request: dict[str, Any]) -> None:
         if "query" in request:
@@ -82,9 +84,9 @@ class Visit:
             before = self.model.state
             try:
                 method(*numbers)
-            except ValueError:
+            except Refused as refusal:
                 self.model.param.update(before)
-                self._notices.append("That is past the edge of what this lesson can show.")
+                self._notices.append(str(refusal))
 
     def _pack(self, request: dict[str, Any]) -> str:
         scene = scene_of(self.lesson, self.model)

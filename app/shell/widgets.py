@@ -40,7 +40,7 @@ class Control(Widget):
         """Pass what the learner enters to the model, and the notice for a bad value to `refuse`."""
         self.param.watch(lambda event: refuse(model.read({self.setting.name: event.new})), "value")
 
-    def show(self, model: Model) -> None:
+    def follow(self, model: Model) -> None:
         self.value = self.setting.spell(getattr(model, self.setting.name))
 
 

@@ -1,5 +1,6 @@
 """The HTTP routes."""
 
+from functools import partial
 from typing import Any
 
 from bokeh.util.token import generate_jwt_token, generate_session_id
@@ -7,6 +8,7 @@ from tornado.web import HTTPError, RequestHandler
 
 from ..shell.lesson import Lesson
 from ..shell.pages import Pages
+from .work import compute
 
 # Browsers enforce what the pages promise: no request leaves this origin.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
@@ -48,10 +50,11 @@ class LessonPage(Handler):
     def compute_etag(self) -> None:
         return None  # The token differs every time.
 
-    def get(self) -> None:
+    async def get(self) -> None:
         # Bokeh's handshake wants a token. It grants nothing: the state is all in the link.
         token = generate_jwt_token(generate_session_id())
-        self.write(self.pages.lesson(self.lesson, self.request.query, token))
+        page = partial(self.pages.lesson, self.lesson, self.request.query, token)
+        self.write(await compute(self.lesson, page))
 
 
 class Static(Handler):

@@ -11,6 +11,7 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from ..shell.lesson import Lesson
 from ..shell.visit import Visit
+from .work import compute
 
 log = logging.getLogger(__name__)
 PROTOCOL = Protocol()
@@ -47,24 +48,24 @@ class LessonSocket(WebSocketHandler):
     async def on_message(self, message: str | bytes) -> None:
         try:
             if (whole := await self.receiver.consume(message)) and self.visit:
-                self.handle(whole, self.visit)
+                await self.handle(whole, self.visit)
         except WebSocketClosedError:
             pass
         except Exception as error:
             log.warning("Closed a %s socket: %s", self.lesson.slug, type(error).__name__)
             self.close(1008, "Bad message")
 
-    def handle(self, message: Message[Any], visit: Visit) -> None:
+    async def handle(self, message: Message[Any], visit: Visit) -> None:
         request_id = message.header["msgid"]
         if message.msgtype == "PULL-DOC-REQ":
             self.send(PROTOCOL.create("PULL-DOC-REPLY", request_id, visit.document))
         elif message.msgtype == "SERVER-INFO-REQ":
             self.send(PROTOCOL.create("SERVER-INFO-REPLY", request_id))
         else:
-            self.patch(message.content["events"], visit)
+            await self.patch(message.content["events"], visit)
             self.send(PROTOCOL.create("OK", request_id))
 
-    def patch(self, events: list[dict[str, Any]], visit: Visit) -> None:
+    async def patch(self, events: list[dict[str, Any]], visit: Visit) -> None:
         """Take text for a widget or the channel. A browser can change nothing else."""
         asked = False
         for event in events:
@@ -78,7 +79,7 @@ class LessonSocket(WebSocketHandler):
             model.set_from_json(writable, event["new"], setter=self)  # type: ignore[arg-type]
             asked = asked or asks
         if asked:
-            visit.reply()
+            visit.reply(await compute(self.lesson, visit.answer))
             self.send(PROTOCOL.create("PATCH-DOC", self.changes))
             self.changes = []
 

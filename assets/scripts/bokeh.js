@@ -81,8 +81,9 @@ export class Figure {
     this.model.y_range.setv({ start: y[0], end: y[1] });
   }
 
+  /** Bokeh would typeset what looks like TeX, so a zero-width space breaks up its delimiters. */
   setAxes(...specs) {
-    specs.forEach((spec, i) => { this.axes[i].axis_label = spec.label || null; });
+    specs.forEach((spec, i) => { this.axes[i].axis_label = spec.label.replace(/\$(?=\$)|\\(?=[[(])/g, "$&\u200b") || null; });
   }
 
   /** Give a layer its columns; a negative index counts from the end. */

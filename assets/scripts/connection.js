@@ -8,8 +8,8 @@ export class Connection {
   count = 0;
 
   /** `step` gives the player's step, which goes along with each request. */
-  constructor({ token, step, onScene, onLost }) {
-    Object.assign(this, { token, step, onScene, onLost });
+  constructor({ token, step, onScene, onLost, onState }) {
+    Object.assign(this, { token, step, onScene, onLost, onState });
   }
 
   async open(query) {
@@ -24,10 +24,14 @@ export class Connection {
 
   lose() {
     this.models = null;
+    this.onState();
     this.onLost();
   }
 
-  get idle() { return !this.inFlight && this.waiting.size === 0; }
+  get state() {
+    if (!this.models) return "offline";
+    return this.inFlight || this.waiting.size ? "busy" : "idle";
+  }
 
   /** Whether a change of this kind is still unanswered. */
   awaits(kind) { return this.waiting.has(kind) || this.inFlight?.kind === kind; }
@@ -43,6 +47,7 @@ export class Connection {
   }
 
   flush() {
+    this.onState();
     const [job] = this.waiting.values();
     if (!job || this.inFlight || !this.models) return;
     this.waiting.delete(job.kind);

@@ -80,10 +80,9 @@ const withoutStep = (query) => query.replace(/(^|&)step=\d+/, "");
 /** Wire every control, and return the function that shows a scene in them. */
 export function wireControls(connection, hand) {
   const updates = [...document.querySelectorAll("[data-control]")].map((element) => wire(element, connection, hand));
-  let presses = 0; // Unlike a move, no press may replace another.
   for (const button of document.querySelectorAll("[data-gesture]")) {
     const { gesture } = button.dataset;
-    button.onclick = () => connection.send({ kind: ++presses, request: { gesture }, moves: true });
+    button.onclick = () => hand.press(gesture, []);
     updates.push((scene) => { button.hidden = Boolean(scene.hints[gesture]?.hidden); });
   }
   for (const button of document.querySelectorAll("[data-query]")) {

@@ -1,4 +1,6 @@
 // Buttons laid over a plot, which follow a mouse, a finger or the arrow keys.
+import { at } from "reveal";
+
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const SNAP = 4; // pixels
 
@@ -22,19 +24,20 @@ export class Handles {
       byTouch = event.pointerType === "touch";
       if (!byTouch && event.button === 0 && this.drop(event)) this.grab(this.dropper, event, [0, 0]);
     };
-    canvas.onclick = (event) => { if (byTouch) this.drop(event); };
+    canvas.onclick = (event) => { if (byTouch && this.drop(event)) this.settle(this.dropper); };
   }
 
   get dropper() { return this.buttons.find((button) => button.spec.drops); }
 
   update(specs) {
-    const points = specs.flatMap((spec) => Array.from(spec.x, (_, index) => ({ spec, index })));
+    const points = specs.flatMap((spec) => Array.from(spec.gesture ? spec.x : [0], (_, index) => ({ spec, index })));
     this.buttons.splice(points.length).forEach((button) => button.remove());
     points.forEach(({ spec, index }, i) => {
       const button = (this.buttons[i] ??= this.create());
-      const many = spec.x.length > 1;
+      const many = spec.gesture && spec.x.length > 1;
       const kind = `${spec.gesture} ${(spec.first_number ?? 0) + index}`;
       Object.assign(button, { spec, index, kind });
+      button.classList.toggle("needs-python", Boolean(spec.gesture));
       if (button.dataset.name === `${kind} ${spec.x.length}`) return;
       button.dataset.name = `${kind} ${spec.x.length}`;
       button.tabIndex = index === 0 ? 0 : -1;
@@ -46,11 +49,13 @@ export class Handles {
   }
 
   /** Put each button on its point, unless the hand has it or has moved it further. */
-  place() {
+  place(position) {
     const { xScale, yScale, box } = this.figure();
     for (const button of this.buttons) {
-      if (button.classList.contains("held") || this.hand.awaits(button.kind)) continue;
-      const pixel = [xScale.compute(button.spec.x[button.index]), yScale.compute(button.spec.y[button.index])];
+      const { spec } = button;
+      if (spec.gesture && (button.classList.contains("held") || this.hand.awaits(button.kind))) continue;
+      const row = spec.gesture ? button.index : position;
+      const pixel = [xScale.compute(at(spec.x, row)), yScale.compute(at(spec.y, row))];
       button.hidden = !box.grow_by(2).contains(...pixel);
       this.put(button, pixel);
     }
@@ -86,6 +91,7 @@ export class Handles {
       } else return;
       event.preventDefault();
     };
+    button.onkeyup = () => { if (button.moved) this.settle(button); };
     this.stack.append(button);
     return button;
   }
@@ -107,13 +113,28 @@ export class Handles {
     this.hand.holdUntilRelease(event, () => {
       button.onpointermove = null;
       button.classList.remove("held");
+      if (button.moved) this.settle(button);
     });
+  }
+
+  settle(button) {
+    button.moved = false;
+    if (button.spec.settled) this.hand.press(button.spec.settled, []);
   }
 
   move(button, [x, y]) {
     const { xScale, yScale, box } = this.figure();
     const { spec } = button;
     const pixel = [Math.max(box.left + 1, Math.min(box.right - 1, x)), Math.max(box.top + 1, Math.min(box.bottom - 1, y))];
+    if (!spec.gesture) {
+      const away = Array.from(spec.x, (value) => Math.abs(xScale.compute(value) - pixel[0]));
+      return this.hand.scrub(away.indexOf(Math.min(...away)));
+    }
+    if (spec.along !== "both") {
+      const fixed = spec.along === "x" ? 1 : 0;
+      pixel[fixed] = button.pixel[fixed];
+    }
+    button.moved = true;
     const near = ([u, v]) => Math.hypot(xScale.compute(u) - pixel[0], yScale.compute(v) - pixel[1]) <= SNAP;
     const point = spec.snaps_to.find(near) ?? [valueAt(xScale, pixel[0]), valueAt(yScale, pixel[1])];
     this.put(button, pixel);

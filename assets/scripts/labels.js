@@ -1,5 +1,5 @@
 // Puts each label on the first of its sides that is inside the frame and clear of the others.
-import { at, edgePoint, reach } from "reveal";
+import { arrowhead, at, reach } from "reveal";
 import { fill } from "slots";
 
 const SIDES = { right: [1, 0], left: [-1, 0], above: [0, -1], below: [0, 1], center: [0, 0] };
@@ -21,7 +21,7 @@ export function placeLabels(labels, { position, readings }, frame, figure, look)
     if (!text || !Number.isFinite(x + y)) return [];
     if (reach(x, y, frame) > 1.001) {
       if (label.x.length === 1) return [];
-      ({ x, y } = edgePoint(x, y, frame));
+      [x, y] = arrowhead(x, y, frame)[1];
       text += " is off the map";
     }
     const size = 1.5 * label.gap * look.zoom;

@@ -8,6 +8,7 @@ import { Player } from "player";
 import { Plot } from "plot";
 import { Predict } from "predict";
 import { template } from "slots";
+import { Table } from "table";
 import { wireTabs } from "tabs";
 import { unpack } from "wire";
 
@@ -34,6 +35,10 @@ const connection = new Connection({
     clearNotices();
     takeScene(next, job.moves);
   },
+  async onState() {
+    if (connection.state === "idle") await Promise.all([...plots.values()].map((plot) => plot.built));
+    stage.dataset.state = connection.state;
+  },
   onLost: () => notify("The connection is gone. The player still works; reload to change settings.", { lasting: true }),
 });
 
@@ -53,12 +58,16 @@ const hand = {
     for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, { signal: listening.signal });
   },
   move: (kind, gesture, numbers) => predict.asking || connection.send({ kind, request: { gesture, numbers } }),
+  // Unlike a move, no press may replace another.
+  press: (gesture, numbers) => predict.asking || connection.send({ kind: Symbol(), request: { gesture, numbers }, moves: true }),
+  scrub: (step) => predict.asking || player.go(step),
   awaits: (kind) => connection.awaits(kind),
   restart: () => predict.asking || player.go(0),
 };
 
 const showControls = wireControls(connection, hand);
 const showStatus = template(status);
+const showCard = template(document.getElementById("card") ?? document.createElement("p"));
 const showTabs = wireTabs();
 const predict = new Predict(config.predictions, connection, player, showMoment);
 
@@ -86,7 +95,7 @@ function showScene() {
   }
   scene.plots.forEach((spec, i) => {
     if (!plots.has(spec.name)) {
-      plots.set(spec.name, new Plot(hand));
+      plots.set(spec.name, new (spec.figure ? Plot : Table)(hand));
       plotGrid.insertBefore(plots.get(spec.name).element, plotGrid.children[i] ?? null);
     }
     plots.get(spec.name).update(spec, look, hand.holds);
@@ -101,6 +110,7 @@ function showMoment() {
   status.ariaLive = streaming ? "off" : "polite";
   player.show();
   showStatus(moment.readings);
+  showCard(moment.readings);
   showTabs(moment.readings);
   for (const plot of plots.values()) plot.show(moment);
   if (changed) showAddress(query(), streaming);
@@ -112,5 +122,5 @@ addEventListener("restyle", () => {
 });
 
 takeScene(scene, true);
-stage.dataset.ready = "";
+stage.dataset.state = "offline";
 connection.open(query()).catch(() => connection.lose());

@@ -2,6 +2,7 @@
 import { Figure, loaded } from "bokeh";
 import { Handles } from "handles";
 import { placeLabels } from "labels";
+import { Panel } from "panel";
 import { reach, reveal } from "reveal";
 import { fill, setText } from "slots";
 
@@ -18,29 +19,28 @@ function ranges({ x, y, equal, keep }, width, height, log) {
   const frame = fit(x, y);
   if (keep.every((point) => reach(...point, frame) <= 1.001)) return frame;
   const cover = (span, axis) => {
-    const values = [...span, ...keep.map((point) => point[axis])];
+    const [to, back] = log[axis] ? [Math.log, Math.exp] : [Number, Number];
+    const values = [...span, ...keep.map((point) => point[axis])].map(to);
     const [low, high] = [Math.min(...values), Math.max(...values)];
-    return [low - 0.06 * (high - low), high + 0.06 * (high - low)];
+    return [low - 0.06 * (high - low), high + 0.06 * (high - low)].map(back);
   };
   return fit(cover(x, 0), cover(y, 1));
 }
 
-export class Plot {
+export class Plot extends Panel {
   constructor(hand) {
-    this.element = document.getElementById("plot-template").content.firstElementChild.cloneNode(true);
-    [this.title, this.note, this.facts, this.canvas] = ["strong", ".note", ".facts", ".canvas"].map((name) => this.element.querySelector(name));
+    super("plot-template");
+    [this.facts, this.canvas] = [".facts", ".canvas"].map((name) => this.element.querySelector(name));
     this.handles = new Handles(this.canvas.parentNode, () => this.figure, hand);
   }
 
   /** Take a new scene's plot. While the hand `holds` something, the axes keep their frame. */
   update(spec, look, holds) {
     const rebuild = spec.figure !== this.spec?.figure || look !== this.look;
-    Object.assign(this, { spec, look });
-    if (!holds || !this.wanted) this.wanted = spec.frame;
-    this.element.style.gridArea = spec.name;
-    this.element.dataset.plot = spec.name;
-    for (const flag of ["lead", "half", "spoiler"]) this.element.classList.toggle(flag, spec[flag]);
-    this.title.className = `in-${spec.role}`;
+    super.update(spec);
+    this.look = look;
+    if (!holds || rebuild) this.wanted = spec.frame;
+    this.element.classList.toggle("bare", !spec.y.visible);
     this.handles.update(spec.handles);
     if (rebuild) this.built = Promise.resolve(this.built ?? loaded).then(() => this.build());
     else if (this.figure?.view) this.fit();
@@ -48,16 +48,17 @@ export class Plot {
 
   async build() {
     this.figure?.remove();
+    this.source = this.spec.figure;
     this.shown = [];
     this.frame = null;
     this.figure = new Figure(JSON.parse(this.spec.figure, this.look.restyle));
     this.figure.setAxes(this.spec.x, this.spec.y);
     const laidOut = () => { this.fit(); this.draw(); };
-    await this.figure.mount(this.canvas, laidOut, () => this.handles.place());
+    await this.figure.mount(this.canvas, laidOut, () => this.handles.place(this.moment.position));
   }
 
   async remove() {
-    this.element.remove();
+    super.remove();
     await this.built;
     this.figure.remove();
   }
@@ -65,19 +66,16 @@ export class Plot {
   fit() {
     const { width, height } = this.figure.box;
     if (width <= 0 || height <= 0) return;
-    const frame = ranges(this.wanted, width, height, this.spec.y.log);
+    const frame = ranges(this.wanted, width, height, [this.spec.x.log, this.spec.y.log]);
     if (!same(this.frame, frame)) this.frame = frame;
     this.figure.setRanges(frame.x, frame.y);
     this.figure.setAxes(this.spec.x, this.spec.y);
   }
 
-  /** Show a moment: a position in the run, its readings, and whether Predict is asking. */
   show(moment) {
-    this.moment = moment;
+    super.show(moment);
     const { spec } = this;
     const filled = (text) => fill(text, moment.readings);
-    setText(this.title, filled(spec.title));
-    setText(this.note, moment.asking && spec.note.includes("[[") ? "" : filled(spec.note));
     const facts = Object.entries(spec.facts);
     if (this.facts.children.length !== facts.length) this.facts.innerHTML = "<span><span></span> <b></b></span>".repeat(facts.length);
     facts.forEach(([name, value], i) => {
@@ -90,7 +88,7 @@ export class Plot {
 
   draw() {
     const { figure, frame, moment, spec } = this;
-    if (!frame || figure.model.renderers.length !== spec.layers.length + 2) return;
+    if (!frame || this.source !== spec.figure) return;
     const put = (index, data) => {
       if (!same(this.shown[index], data)) figure.setData(index, (this.shown[index] = data));
     };
@@ -103,6 +101,6 @@ export class Plot {
     const placed = placeLabels(labels, moment, frame, figure, this.look);
     put(spec.layers.length, placed);
     put(spec.layers.length + 1, placed);
-    this.handles.place();
+    this.handles.place(moment.position);
   }
 }

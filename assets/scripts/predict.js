@@ -27,7 +27,7 @@ export class Predict {
   setAsking(asking) {
     this.asking = asking;
     document.body.classList.toggle("asking", asking);
-    for (const part of document.querySelectorAll("#controls, .folded, #player, .handle")) part.inert = asking;
+    for (const part of document.querySelectorAll("#controls, .folded, #player, .handle, .sheet")) part.inert = asking;
     this.redraw();
   }
 

@@ -1,27 +1,45 @@
 // A layer's columns at a position in the run. Between two steps, Play glides from one to the next.
 // The kinds are listed in app/plots/plot.py.
 
-const NOTHING = { x: [], y: [], angle: [] };
+const NOTHING = { x: [], y: [] };
 const FAR = 1000; // frames away; a canvas cannot draw to points much further out
 
 /** A column's value at a position, which may lie between two rows or past the last. */
 export function at(column, position) {
   const row = Math.min(Math.floor(position), column.length - 1);
   const part = position - row;
-  return part === 0 || row === column.length - 1 ? column[row] : column[row] + part * (column[row + 1] - column[row]);
+  const [from, to] = [column[row], column[row + 1]];
+  if (part === 0 || to === undefined) return from;
+  const blend = (a, b) => (Number.isNaN(b) ? a : a + part * (b - a));
+  return typeof from === "number" ? blend(from, to) : from.map((value, i) => blend(value, to[i]));
 }
 
-/** How many half-frames a point lies from the frame's middle. Above 1 it is outside. */
-export function reach(x, y, { x: [left, right], y: [bottom, top], log }) {
-  const [value, low, high] = log ? [y, bottom, top].map(Math.log) : [y, bottom, top];
-  return Math.max(Math.abs((2 * x - left - right) / (right - left)), Math.abs((2 * value - low - high) / (high - low)));
+const warps = (log) => (log ? [Math.log, Math.exp] : [Number, Number]);
+
+/** A point in half-frames from the frame's middle, so that the edges are at ±1. */
+function inFrame(point, frame) {
+  return [frame.x, frame.y].map((span, axis) => {
+    const [value, low, high] = [point[axis], ...span].map(warps(frame.log[axis])[0]);
+    return (2 * value - low - high) / (high - low);
+  });
 }
+
+function inData(point, frame) {
+  return [frame.x, frame.y].map((span, axis) => {
+    const [to, back] = warps(frame.log[axis]);
+    const [low, high] = span.map(to);
+    return back((low + high + point[axis] * (high - low)) / 2);
+  });
+}
+
+/** Above 1, a point is outside the frame. */
+export const reach = (x, y, frame) => Math.max(...inFrame([x, y], frame).map(Math.abs));
 
 /** End a path where it gets too far away to draw, keeping the direction in which it left. */
 function drawable(x, y, frame) {
   for (let i = 1; i < x.length; i++) {
     const distance = reach(x[i], y[i], frame);
-    if (distance > FAR && !frame.log) {
+    if (distance > FAR && !frame.log.includes(true)) {
       const share = FAR / distance;
       const cut = (column) => [...column.slice(0, i), column[i - 1] + share * (column[i] - column[i - 1])];
       return { x: cut(x), y: cut(y) };
@@ -30,26 +48,40 @@ function drawable(x, y, frame) {
   return { x, y };
 }
 
-/** The point of the frame's edge on the way to an outside point, and the angle toward it. */
-export function edgePoint(x, y, frame) {
-  const [to, back] = frame.log ? [Math.log, Math.exp] : [Number, Number];
-  const [low, high] = frame.y.map(to);
-  const clamp = (value, limit) => Math.max(-limit, Math.min(limit, value));
-  let u = (2 * x - frame.x[0] - frame.x[1]) / (frame.x[1] - frame.x[0]);
-  let v = (2 * to(y) - low - high) / (high - low);
-  const distance = frame.equal ? Math.max(Math.abs(u), Math.abs(v)) : 1;
-  [u, v] = [u / distance, v / distance];
-  const angle = frame.equal ? Math.atan2(v * frame.height, u * frame.width) : Math.atan2(Math.trunc(v), Math.trunc(u));
-  [u, v] = [clamp(u, 1 - 22 / frame.width), clamp(v, 1 - 22 / frame.height)];
-  return {
-    x: (frame.x[0] + frame.x[1] + u * (frame.x[1] - frame.x[0])) / 2,
-    y: back((low + high + v * (high - low)) / 2),
-    angle: angle - Math.PI / 2,
-  };
+const boundedLines = new WeakMap();
+
+/** A curve whose far points are pulled in to where a canvas can draw them. */
+function bounded(data, frame) {
+  const known = boundedLines.get(data);
+  if (known?.frame === frame) return known.line;
+  let line = data;
+  data.x.forEach((x, i) => {
+    const point = inFrame([x, data.y[i]], frame);
+    const distance = Math.max(...point.map(Math.abs));
+    if (!(distance > FAR) || frame.log.includes(true)) return;
+    if (line === data) line = { x: data.x.slice(), y: data.y.slice() };
+    // On a map the direction matters; on a graph, the x at which the curve leaves.
+    const pulled = point.map((value) => (frame.equal ? value * FAR / distance : Math.max(-FAR, Math.min(FAR, value))));
+    [line.x[i], line.y[i]] = inData(pulled, frame);
+  });
+  boundedLines.set(data, { frame, line });
+  return line;
+}
+
+/** An arrowhead just inside the frame that points at an outside point: barb, tip, barb. */
+export function arrowhead(x, y, frame) {
+  const sizes = [frame.width / 2, frame.height / 2];
+  const point = inFrame([x, y], frame);
+  const distance = frame.equal ? reach(x, y, frame) : 1;
+  const onEdge = point.map((value) => Math.max(-1, Math.min(1, value / distance)));
+  const [u, v] = frame.equal ? onEdge.map((value, axis) => value * sizes[axis]) : onEdge.map(Math.trunc);
+  const tip = onEdge.map((value, axis) => value * (sizes[axis] - 5));
+  const barb = (turn) => [Math.cos, Math.sin].map((wave, axis) => tip[axis] - 13 * wave(Math.atan2(v, u) + turn));
+  return [barb(0.5), tip, barb(-0.5)].map((pixels) => inData(pixels.map((value, axis) => value / sizes[axis]), frame));
 }
 
 export const reveal = {
-  all: (data, position, frame, glyph) => (glyph === "Line" && frame.equal ? drawable(data.x, data.y, frame) : data),
+  all: (data, position, frame, glyph) => (glyph === "Line" ? bounded(data, frame) : data),
 
   trail({ x, y }, position, frame, glyph) {
     const rows = Math.floor(position) + 1;
@@ -61,6 +93,10 @@ export const reveal = {
 
   current: ({ x, y }, position) => (x.length ? { x: [at(x, position)], y: [at(y, position)] } : NOTHING),
 
+  row: (data, position) => Object.fromEntries(
+    Object.entries(data).map(([name, column]) => [name, typeof column[0] === "object" ? at(column, position) : column]),
+  ),
+
   next({ x, y }, position, frame) {
     if (!x.length || reach(at(x, position), at(y, position), frame) > 3) return NOTHING;
     const ends = (column) => [at(column, position), at(column, position + 1)];
@@ -69,8 +105,8 @@ export const reveal = {
 
   edge({ x, y }, position, frame) {
     if (!x.length || reach(at(x, position), at(y, position), frame) <= 1) return NOTHING;
-    const point = edgePoint(at(x, position), at(y, position), frame);
-    return { x: [point.x], y: [point.y], angle: [point.angle] };
+    const points = arrowhead(at(x, position), at(y, position), frame);
+    return { x: points.map(([u]) => u), y: points.map(([, v]) => v) };
   },
 
   line({ w0, w1 }, position, frame) {

@@ -1,13 +1,13 @@
-// Fills templates from readings. [[name]] is a rounded value, [[=name]] an exact one, [[0.25]] that
-// number, and [[>name]] the phrase which the value names. Values only ever become text nodes.
+// Fills templates from readings. [[name]] is a rounded value, [[=name]] an exact one, [[name.2]] an item,
+// [[0.25]] that number, and [[>name]] the phrase which the value names. Values only ever become text nodes.
 import { exact, short } from "format";
 
-const SLOT = /\[\[(=?)([A-Za-z]\w*|-?\d[\d.]*(?:e[-+]?\d+)?)\]\]/g;
+const SLOT = /\[\[(=?)([A-Za-z]\w*(?:\.\d+)?|-?\d[\d.]*(?:e[-+]?\d+)?)\]\]/g;
 const PHRASE = /\[\[>(\w+)\]\]/;
 
 export function fill(template, readings) {
   return template.replace(SLOT, (slot, precise, name) => {
-    const value = /^[A-Za-z]/.test(name) ? readings[name] : Number(name);
+    const value = /^[A-Za-z]/.test(name) ? name.split(".").reduce((from, key) => from?.[key], readings) : Number(name);
     return value === undefined ? slot : precise ? exact(value) : short(value);
   });
 }

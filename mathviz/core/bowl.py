@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .arrays import Array
 from .rounding import snap
 
 # A run has converged when J − J* ≤ TOLERANCE · (J₀ − J*).
@@ -21,13 +22,13 @@ class Bowl:
     eigenvectors, the rows of `axes` (p, p). A zero curvature makes the bowl a trough.
     """
 
-    minimum: np.ndarray
+    minimum: Array
     floor: float
-    curvatures: np.ndarray
-    axes: np.ndarray
+    curvatures: Array
+    axes: Array
 
     @classmethod
-    def of(cls, X: np.ndarray, y: np.ndarray) -> "Bowl":
+    def of(cls, X: Array, y: Array) -> "Bowl":
         """The bowl of the mean squared error, whose Hessian is (2/n) XᵀX.
 
         It comes from the SVD of X, because forming XᵀX would square the condition number.
@@ -62,18 +63,18 @@ class Bowl:
         """The steepest curvature over the flattest; infinite for a trough."""
         return math.inf if self.is_trough else float(self.curvatures[0] / self.curvatures[-1])
 
-    def shares(self, w: np.ndarray) -> np.ndarray:
+    def shares(self, w: Array) -> Array:
         """The loss above the floor, split among the axes: (..., p) for weights (..., p)."""
-        along: np.ndarray = (w - self.minimum) @ self.axes.T
+        along = (w - self.minimum) @ self.axes.T
         return self.curvatures / 2 * along**2
 
-    def nearest_minimum(self, w: np.ndarray) -> np.ndarray:
+    def nearest_minimum(self, w: Array) -> Array:
         """Where descent from w ends. It never moves along a trough."""
         flat = self.axes[self.curvatures == 0]
-        slide: np.ndarray = (w - self.minimum) @ flat.T @ flat
+        slide = (w - self.minimum) @ flat.T @ flat
         return self.minimum + slide
 
-    def steps_to_converge(self, start: np.ndarray, rate: float) -> int | None:
+    def steps_to_converge(self, start: Array, rate: float) -> int | None:
         """How many plain steps convergence takes, without taking them; None for never.
 
         Each step multiplies an axis's share of the loss by (1 − rate · curvature)².

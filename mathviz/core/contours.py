@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from .arrays import Array
 from .bowl import Bowl
 
 _TURN = np.linspace(0, 2 * np.pi, 97)
 
 
-def contours(bowl: Bowl, excess: np.ndarray, center: np.ndarray, reach: float) -> np.ndarray:
+def contours(bowl: Bowl, excess: Array, center: Array, reach: float) -> Array:
     """Closed curves (levels, points, 2) on which the loss is `excess` above the floor.
 
     Each is an ellipse, cut off at `reach` from `center` along its long axis, so that a long
@@ -25,5 +26,5 @@ def contours(bowl: Bowl, excess: np.ndarray, center: np.ndarray, reach: float) -
     width = np.sqrt(np.maximum(level - flat * upper**2, 0) / steep)
     along = np.hstack([upper, upper[:, ::-1], upper[:, :1]])
     across = np.hstack([width, -width[:, ::-1], width[:, :1]])
-    curves: np.ndarray = np.stack([across, along], axis=-1) @ bowl.axes
+    curves = np.stack([across, along], axis=-1) @ bowl.axes
     return bowl.minimum + curves

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-Gradient = Callable[[np.ndarray], np.ndarray]
-Rule = Callable[[np.ndarray, np.ndarray], np.ndarray]
+from .arrays import Array
+
+Gradient = Callable[[Array], Array]
+Rule = Callable[[Array, Array], Array]
 
 
 def plain(rate: float) -> Rule:
@@ -13,7 +15,7 @@ def plain(rate: float) -> Rule:
     return lambda w, gradient: w - rate * gradient
 
 
-def descend(gradient: Gradient, start: np.ndarray, rule: Rule, steps: int) -> np.ndarray:
+def descend(gradient: Gradient, start: Array, rule: Rule, steps: int) -> Array:
     """Walk from the start. Row k of the result holds the weights after k steps."""
     path = [start]
     for _ in range(steps):

@@ -5,14 +5,16 @@ X has shape (n, p), y has shape (n,), and the weights w have shape (p,).
 
 import numpy as np
 
+from .arrays import Array
 
-def mse(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> float:
+
+def mse(X: Array, y: Array, w: Array) -> float:
     """The mean squared error J = (1/n) Σ e², where e = y − Xw."""
     residuals = y - X @ w
     return float(np.mean(residuals**2))
 
 
-def mse_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray:
+def mse_gradient(X: Array, y: Array, w: Array) -> Array:
     """∇J = −(2/n) Xᵀe, which points uphill."""
-    residuals: np.ndarray = y - X @ w
+    residuals = y - X @ w
     return -2 / len(y) * (X.T @ residuals)

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from .arrays import Array
+
 ROUND_OFF = 1e-10
 
 
-def snap(values: np.ndarray, scale: float | np.ndarray) -> np.ndarray:
+def snap(values: Array, scale: float | Array) -> Array:
     """Set to 0 whatever is mere round-off beside numbers of size `scale`."""
     return np.where(np.abs(values) <= ROUND_OFF * scale, 0.0, values)
 

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from .arrays import Array
 from .bowl import Bowl
 from .descent import descend, plain
 from .losses import mse_gradient
@@ -37,15 +38,15 @@ class Run:
 
     bowl: Bowl
     rate: float
-    path: np.ndarray
-    gradient: np.ndarray
-    excess: np.ndarray
+    path: Array
+    gradient: Array
+    excess: Array
     verdict: Verdict
     verdict_step: int
     steps_needed: int | None
 
     @property
-    def loss(self) -> np.ndarray:
+    def loss(self) -> Array:
         return self.bowl.floor + self.excess
 
     @property
@@ -58,7 +59,7 @@ def length_for(step: int) -> int:
     return next((length for length in LENGTHS if length >= step), MAX_STEPS)
 
 
-def foresee(bowl: Bowl, start: np.ndarray, rate: float) -> tuple[Verdict, int, int | None]:
+def foresee(bowl: Bowl, start: Array, rate: float) -> tuple[Verdict, int, int | None]:
     """The verdict, the step at which it shows, and the steps needed, from the bowl alone."""
     shares = bowl.shares(start)
     if shares.sum() <= _round_off(bowl):
@@ -79,7 +80,7 @@ def foresee(bowl: Bowl, start: np.ndarray, rate: float) -> tuple[Verdict, int, i
 
 
 def run_descent(
-    X: np.ndarray, y: np.ndarray, bowl: Bowl, start: np.ndarray, rate: float, at_least: int = 0
+    X: Array, y: Array, bowl: Bowl, start: Array, rate: float, at_least: int = 0
 ) -> Run:
     """Descend `bowl`, the bowl of X and y, until the verdict shows and for `at_least` steps."""
     verdict, verdict_step, needed = foresee(bowl, start, rate)

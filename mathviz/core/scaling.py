@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .arrays import Array
+
 SCALINGS = ("given", "centered", "standardized")
 
 
@@ -15,7 +17,7 @@ class Scaling:
     scale: float = 1.0
 
     @classmethod
-    def of(cls, x: np.ndarray, kind: str) -> "Scaling":
+    def of(cls, x: Array, kind: str) -> "Scaling":
         """One of `SCALINGS`, fitted to x. The standard deviation has divisor n."""
         if kind == "given":
             return cls()
@@ -23,14 +25,14 @@ class Scaling:
             return cls(float(x[0]))
         return cls(float(x.mean()), float(x.std()) if kind == "standardized" else 1.0)
 
-    def design(self, x: np.ndarray) -> np.ndarray:
+    def design(self, x: Array) -> Array:
         """The matrix (n, 2) whose columns are 1 and z."""
         return np.column_stack([np.ones(len(x)), (x - self.shift) / self.scale])
 
-    def to_weights(self, line: np.ndarray) -> np.ndarray:
+    def to_weights(self, line: Array) -> Array:
         """The intercept and slope in z of lines (..., 2) that are given in x."""
         return line @ np.array([[1, 0], [self.shift, self.scale]])
 
-    def to_line(self, w: np.ndarray) -> np.ndarray:
+    def to_line(self, w: Array) -> Array:
         """The inverse of `to_weights`."""
         return w @ np.array([[1, 0], [-self.shift / self.scale, 1 / self.scale]])

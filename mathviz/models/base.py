@@ -15,6 +15,10 @@ Frames = dict[str, np.ndarray]
 Values = dict[str, Any]
 
 
+class Refused(ValueError):
+    """A value that a model cannot take. The message is for the learner."""
+
+
 def gesture(method: Method) -> Method:
     """Mark a method that a handle or a button may call. Its arguments are numbers."""
     method.is_gesture = True  # type: ignore[attr-defined]
@@ -37,7 +41,12 @@ class Model(param.Parameterized):
         for key in list(self.__dict__):
             if isinstance(getattr(type(self), key, None), cached_property):
                 del self.__dict__[key]
-        super().__setattr__(name, value)
+        try:
+            super().__setattr__(name, value)
+        except ValueError as error:
+            if setting := self.settings().get(name):
+                raise Refused(f"“{setting.label}” must be {setting.expects}.") from error
+            raise
 
     @classmethod
     def settings(cls) -> dict[str, Any]:
@@ -94,4 +103,4 @@ class Model(param.Parameterized):
         """All that the page's text can show, at the model's own step unless one is given."""
         step = self.state.get("step", 0) if step is None else step
         row = {name: column[min(step, len(column) - 1)] for name, column in self.frames.items()}
-        return {**self.state, **self.values, **{name: cell.item() for name, cell in row.items()}}
+        return {**self.state, **self.values, **{name: cell.tolist() for name, cell in row.items()}}

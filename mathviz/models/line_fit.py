@@ -64,7 +64,7 @@ class LineFit(Model):
         doc="The starting line's slope, in the data's own units.",
     )
     rate = Quantity(
-        0.22,
+        0.32,
         (0, 1000),
         slider=(0.001, 2),
         log=True,
@@ -73,13 +73,13 @@ class LineFit(Model):
     )
     n = Count(20, (1, 100), slider=(1, 100), label="Points", doc="How many points there are.")
     offset = Quantity(
-        1.5, (-200, 200), slider=(-10, 10), label="Offset of x", doc="The middle of the x values."
+        1.2, (-200, 200), slider=(-10, 10), label="Offset of x", doc="The middle of the x values."
     )
     spread = Quantity(
-        3, (0, 200), slider=(0, 20), label="Spread of x", doc="The largest x minus the smallest."
+        2, (0, 200), slider=(0, 20), label="Spread of x", doc="The largest x minus the smallest."
     )
     noise = Quantity(
-        0.5,
+        0.4,
         (0, 100),
         slider=(0, 3),
         label="Noise",

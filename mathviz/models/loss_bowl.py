@@ -29,7 +29,7 @@ class LossBowl(LineFit):
     kept_w1 = Quantity(
         START[1], (-MAX_WEIGHT, MAX_WEIGHT), label="Kept slope", doc="The kept run's w1."
     )
-    kept_rate = Quantity(0.22, (0, 1000), label="Kept rate", doc="The kept run's η.")
+    kept_rate = Quantity(0.32, (0, 1000), label="Kept rate", doc="The kept run's η.")
 
     @cached_property
     def problem(self) -> LineProblem:

@@ -94,7 +94,7 @@ class Count(param.Integer[int]):
 
 
 class Choice(param.Selector[str]):
-    """One of a few names. `labels` maps each to what the page calls it; the first is the default."""
+    """One of a few names, by default the first. `labels` maps each to what the page calls it."""
 
     __slots__ = ("labels",)
 
@@ -151,3 +151,34 @@ def with_move(moves: tuple[Move, ...], index: float, x: float, y: float) -> tupl
     """The moves, with this point's newest position in place of any older one."""
     newest = (math.floor(index), x, y)
     return tuple(sorted([*(move for move in moves if move[0] != newest[0]), newest]))
+
+
+class Numbers(param.Parameter[tuple[float, ...]]):
+    """A fixed count of numbers, such as the cells of a table. In a link: `24,38.5,1`."""
+
+    __slots__ = ("count", "span")
+
+    def __init__(
+        self, default: tuple[float, ...], bounds: tuple[float, float], **kwargs: Any
+    ) -> None:
+        self.count, self.span = len(default), bounds
+        super().__init__(default=default, **kwargs)
+
+    def _validate(self, val: Any) -> None:
+        if len(val) != self.count or not all(self.span[0] <= v <= self.span[1] for v in val):
+            raise ValueError(f"{self.name} must be {self.expects}")
+
+    @property
+    def expects(self) -> str:
+        span = "from {:g} to {:g}".format(*self.span).replace("-", "−")
+        return f"{self.count} numbers {span}, with commas between them"
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        return tuple(parse_number(field) for field in text.split(","))
+
+    def spell(self, value: tuple[float, ...]) -> str:
+        return ",".join(map(spell_number, value))
+
+
+def with_number(numbers: tuple[float, ...], index: float, value: float) -> tuple[float, ...]:
+    return tuple(value if i == index else old for i, old in enumerate(numbers))

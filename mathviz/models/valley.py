@@ -21,7 +21,7 @@ class Valley(LineFit):
         label="Learning rates",
         doc="Give each bowl its best fixed rate, or all three the same η.",
     )
-    defaults = MappingProxyType({"rate": 0.05, "offset": 3.5, "spread": 5.5, "step": 4})
+    defaults = MappingProxyType({"rate": 0.05, "offset": 3, "spread": 6, "step": 10})
 
     @cached_property
     def problems(self) -> dict[str, LineProblem]:

@@ -1,0 +1,66 @@
+// One table of the scene. Its cells follow the step, and some can be typed in or pressed.
+import { short, typed } from "format";
+import { Panel } from "panel";
+import { fill, setText } from "slots";
+
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const asCell = (cell) => (typeof cell === "object" ? cell : { value: cell, role: "ink" });
+
+export class Table extends Panel {
+  constructor(hand) {
+    super("table-template");
+    this.hand = hand;
+    this.table = this.element.querySelector("table");
+  }
+
+  update(spec) {
+    super.update(spec);
+    this.cells = [spec.header, ...spec.rows].map((row) => row.map(asCell));
+    const shape = JSON.stringify(this.cells.map((row) => row.map(({ edit, press }) => [edit, press])));
+    if (shape === this.shape) return;
+    this.shape = shape;
+    this.table.replaceChildren();
+    this.cells.forEach((cells, r) => {
+      this.table.insertRow().append(...cells.map((cell, c) => {
+        const element = r && c ? make("td") : make("th", { scope: r ? "row" : "col" });
+        if (cell.edit) element.append(...this.input(...cell.edit));
+        if (cell.press) {
+          const [gesture, number] = cell.press;
+          element.append(make("button", { type: "button", className: "small", onclick: () => this.hand.press(gesture, [number]) }));
+        }
+        return element;
+      }));
+    });
+  }
+
+  input(gesture, number) {
+    const input = make("input", { type: "text", autocomplete: "off", spellcheck: false, className: "needs-python" });
+    const message = make("small", { role: "alert" });
+    input.oninput = () => { input.edited = true; };
+    input.onchange = () => {
+      const value = input.value.trim() === "" ? NaN : Number(input.value.replace("−", "-"));
+      input.ariaInvalid = input.edited = !Number.isFinite(value);
+      message.textContent = input.edited ? "Not a number" : "";
+      if (!input.edited) this.hand.move(`${gesture} ${number}`, gesture, [value, number]);
+    };
+    return [input, message];
+  }
+
+  show(moment) {
+    super.show(moment);
+    const text = ({ value }) => (typeof value === "string" ? fill(value, moment.readings) : short(value));
+    const lit = moment.readings[this.spec.lit] ?? this.spec.lit;
+    this.cells.forEach((cells, r) => {
+      const row = this.table.rows[r];
+      row.classList.toggle("lit", r - 1 === lit);
+      cells.forEach((cell, c) => {
+        const element = row.cells[c];
+        const inner = element.firstElementChild;
+        element.className = `in-${cell.role}${cell.strong ? " strong" : ""}`;
+        if (!cell.edit) return setText(inner ?? element, cell.spoiler && moment.asking ? "?" : text(cell));
+        inner.ariaLabel = `${text(cells[0])}, ${text(this.cells[0][c])}`;
+        if (!inner.edited && !this.hand.awaits(cell.edit.join(" "))) inner.value = typed(cell.value);
+      });
+    });
+  }
+}

@@ -1,0 +1,90 @@
+"""Uses a page as a student would."""
+
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import expect
+
+LAPTOP = {"viewport": {"width": 1366, "height": 700}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
+_VIEW = """name => Bokeh.index.roots.find(view => view.el.closest(`[data-plot="${name}"]`))"""
+
+
+class Student:
+    def __init__(self, browser, site, **options):
+        self.site = site
+        self.faults = []
+        self.page = browser.new_context(**{**LAPTOP, **options}).new_page()
+        self.page.set_default_timeout(20_000)
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("console", self._note_message)
+        self.page.on("request", self._note_request)
+        self.status = self.page.locator("#status")
+
+    def _note_message(self, message):
+        if message.type in ("error", "warning"):
+            self.faults.append(message.text)
+
+    def _note_request(self, request):
+        if not request.url.startswith((self.site, "data:", "blob:")):
+            self.faults.append(f"Outside request: {request.url}")
+
+    def open(self, link):
+        self.page.goto(self.site + link)
+        if self.status.count():
+            self.rest()
+
+    def rest(self):
+        """Wait until Python has answered everything and the answer is painted."""
+        expect(self.page.locator(".stage")).to_have_attribute("data-state", "idle")
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+        self.rest()
+
+    def choose(self, name):
+        self.page.get_by_role("radio", name=name, exact=True).check()
+        self.rest()
+
+    def type(self, setting, text):
+        box = self.page.locator(f"[data-control={setting}] input[type=text]")
+        box.fill(str(text))
+        box.press("Enter")
+        self.rest()
+
+    @property
+    def link(self):
+        """The settings in the address bar."""
+        self.page.wait_for_timeout(60)
+        query = urlsplit(self.page.evaluate("location.href")).query
+        return dict(parse_qsl(query, keep_blank_values=True))
+
+    def in_plot(self, name, expression):
+        """Evaluate an expression on a plot's Bokeh `view`."""
+        return self.page.evaluate(f"name => (view => {expression})(({_VIEW})(name))", name)
+
+    def pixel(self, plot, x, y):
+        """Where a point of a plot is in the window."""
+        return self.in_plot(
+            plot,
+            f"""[view.el.getBoundingClientRect().x + view.frame.x_scale.compute({x}),
+                 view.el.getBoundingClientRect().y + view.frame.y_scale.compute({y})]""",
+        )
+
+    def drag(self, start, end, release=True):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=5)
+        if release:
+            self.page.mouse.up()
+        self.rest()
+
+    def drawn(self):
+        """The data of every layer of every plot, and the axes' ranges."""
+        return self.page.evaluate(
+            """JSON.stringify(Bokeh.index.roots.map(({model}) => [
+                model.x_range.start, model.x_range.end, model.y_range.start, model.y_range.end,
+                model.renderers.slice(0, -2).map(r => Object.values(r.data_source.data)
+                    .map(column => Array.from(column))),
+            ]))"""
+        )

@@ -1,0 +1,26 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.serving import running_server
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def site():
+    """The address of a running mathviz, which must log no fault."""
+    with running_server() as server:
+        yield server.url
+        assert "Traceback" not in server.log()
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder of other people's data files."""
+    if folder := os.environ.get("MATHVIZ_REFERENCE_DATA"):
+        return Path(folder)
+    pytest.skip("Set MATHVIZ_REFERENCE_DATA to the folder with nist/, tables/ and expected.json.")

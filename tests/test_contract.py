@@ -1,0 +1,174 @@
+"""What every lesson in the catalog promises."""
+
+import contextlib
+import io
+import json
+import re
+from dataclasses import asdict
+
+import numpy as np
+import pytest
+
+from mathviz.app.catalog import LESSONS
+from mathviz.app.plots.plot import Layer, Plot
+from mathviz.app.shell.lesson import Button
+from mathviz.app.shell.scene import Packer, scene_of
+from mathviz.app.shell.text import SLOT
+from mathviz.app.shell.visit import Visit
+from mathviz.models.settings import Choice, Count, Moves, Numbers, Quantity
+
+pytestmark = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+
+
+def random_value(setting, rng, wild):
+    """A value from the slider's span; if wild, from anywhere within the bounds, edges included."""
+    match setting:
+        case Choice():
+            return str(rng.choice(list(setting.labels)))
+        case Quantity() | Count():
+            low, high = setting.bounds if wild else setting.slider or setting.bounds
+            if wild and rng.random() < 0.6:
+                return [low, high, min(max(0, low), high)][rng.integers(3)]
+            if isinstance(setting, Count):
+                return int(rng.integers(low, high + 1))
+            if setting.scale == "log" and low > 0:
+                return float(np.exp(rng.uniform(np.log(low), np.log(high))))
+            near = setting.default + rng.normal()
+            return float(
+                rng.uniform(low, high) if wild or setting.slider else np.clip(near, low, high)
+            )
+        case Numbers():
+            low, high = setting.span
+            values = rng.choice([low, high, 0], setting.count) if wild else setting.default
+            return tuple(np.clip(values + rng.integers(-1, 2, setting.count), low, high).tolist())
+        case Moves():
+            return ((0, *np.clip(rng.normal(size=2).round(2), -1, 1).tolist()),)
+    return setting.default
+
+
+def models(lesson, random=12, wild=0):
+    """The lesson in each view and preset, and in seeded random states."""
+    yield from (lesson.model.from_query(query)[0] for query in lesson.views())
+    rng = np.random.default_rng(0)
+    for trial in range(random + wild):
+        settings = lesson.model.settings().items()
+        yield lesson.model(
+            **{n: random_value(s, rng, trial >= random) for n, s in settings if rng.random() < 0.5}
+        )
+
+
+def assert_filled(template, readings, phrases):
+    """Every slot has a reading that can be shown, and every phrase that is named exists."""
+    for kind, slot in SLOT.findall(template.replace("&gt;", ">")):
+        name, _, index = slot.partition(".")
+        value = readings[name][int(index)] if index else readings[name]
+        if kind == ">":
+            assert_filled(phrases[value], readings, phrases)
+        elif np.asarray(value).dtype.kind != "U":
+            assert np.isfinite(value).all(), slot
+
+
+def test_every_state_gives_finite_numbers_or_a_named_state(lesson):
+    text = lesson.text
+    words = " ".join([text.status, text.script, *text.sections.values()])
+    for model in models(lesson, random=25, wild=35):
+        scene = scene_of(lesson, model)
+        Packer().pack(scene)
+        picture = lesson.draw(model)
+        assert set(" ".join(picture.layout).split()) - {"."} == {p.name for p in picture.plots}
+        captions = json.dumps([asdict(hint) for hint in picture.hints.values()])
+        captions += json.dumps(scene["plots"], default=lambda _: None)
+        rows = {len(column) for column in model.frames.values()} or {1}
+        assert len(rows) == 1, model.query
+        for row in {0, min(1, max(rows) - 1), model.final_step, max(rows) - 1}:
+            assert_filled(words + captions, model.readings(row), text.phrases)
+        for name, column in model.frames.items():
+            if column.dtype.kind != "U":
+                assert np.isfinite(column).all(), (name, model.query)
+            elif f"[[&gt;{name}]]" in words:
+                assert set(column) <= set(text.phrases), (name, model.query)
+        for plot in picture.plots:
+            if isinstance(plot, Plot):
+                for (low, high), axis in [(plot.frame.x, plot.x), (plot.frame.y, plot.y)]:
+                    assert (0 if axis.log else -np.inf) < low < high, (plot.name, model.query)
+                for layer in plot.of_kind(Layer):
+                    for column in layer.data.values():
+                        assert column.dtype.kind == "U" or not np.isinf(column).any(), model.query
+
+
+def test_the_link_round_trips(lesson):
+    for model in models(lesson, wild=12):
+        reopened, notices = lesson.model.from_query(model.query)
+        assert (reopened.state, notices) == (model.state, [])
+
+
+@pytest.mark.parametrize("bad", ["banana", "nan", "-inf", "1e999", "1e300", "-1e300"])
+def test_a_bad_value_is_named_and_the_others_still_apply(lesson, bad):
+    good = lesson.model(**next(iter(lesson.presets.values())))
+    for name in lesson.model.settings():
+        model, (notice,) = lesson.model.from_query(f"{good.query}&{name}={bad}&unknown=1")
+        assert f"{name}={bad}" in notice
+        assert model.state == {**good.state, name: lesson.model().state[name]}
+
+
+def as_python(value):
+    return value if isinstance(value, str) else repr(np.asarray(value).tolist())
+
+
+def test_the_script_prints_the_numbers_on_the_page(lesson):
+    assert not re.search(
+        r"^\s*(from|import) (?!__future__|numpy|scipy|sklearn|math\b|itertools)",
+        lesson.text.script,
+        re.M,
+    )
+    for model in models(lesson):
+        readings = model.readings()
+        script = SLOT.sub(lambda slot, r=readings: as_python(r[slot[2]]), lesson.text.script)
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            exec(script, {})
+        printed = re.findall(r"^(\w+) = (.*)$", output.getvalue(), re.MULTILINE)
+        assert printed, model.query
+        for name, numbers in printed:
+            got = [float(number) for number in re.split(r"[\s,\[\]]+", numbers) if number]
+            expected = np.ravel(readings[name])
+            floor = 1e-6 * max(np.abs(expected).max(), 1)
+            assert got == pytest.approx(expected, rel=6e-3, abs=floor), (name, model.query)
+
+
+def test_each_predict_answer_follows_from_the_model(lesson):
+    assert lesson.predictions
+    assert [p.name for p in lesson.predictions] == list(lesson.text.questions)
+    for prediction in lesson.predictions:
+        question = lesson.text.questions[prediction.name]
+        before, after = prediction.models(lesson.model)
+        assert prediction.judge(before, after) == question.answer
+        readings = prediction.readings(lesson.model)
+        assert_filled(question.prompt + question.explanation, readings, lesson.text.phrases)
+
+
+def test_two_visitors_share_nothing(lesson):
+    def ask(visit, **request):
+        visit.channel.request = json.dumps(request)
+        return visit.answer()
+
+    first, second, alone = (Visit(lesson, "") for _ in range(3))
+    expected = ask(alone)
+    for query in lesson.views():
+        ask(first, query=query)
+    for button in (*lesson.controls, *lesson.more):
+        if isinstance(button, Button):
+            assert json.loads(ask(first, gesture=button.gesture))["scene"]["notices"] == []
+    assert first.model.state != second.model.state
+    assert ask(second) == expected
+
+
+def test_the_page_has_its_parts(lesson):
+    assert lesson.text.title.endswith("?")
+    assert {"Intuition", "Math"} <= set(lesson.text.sections)
+    assert 2 <= len(lesson.presets) <= 4
+    assert all(setting.label and setting.doc for setting in lesson.model.settings().values())
+    hints = lesson.draw(lesson.model()).hints
+    shown = [
+        c for c in lesson.controls if isinstance(c, str) and not (c in hints and hints[c].hidden)
+    ]
+    assert len(shown) <= 5
