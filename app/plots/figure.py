@@ -5,7 +5,9 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
 from operator import or_
+from typing import Any
 
+from bokeh.core.enums import RenderLevelType
 from bokeh.core.property.vectorization import Field
 from bokeh.document import Document
 from bokeh.models import (
@@ -116,7 +118,7 @@ def _finish(figure: Figure) -> str:
     return json.dumps(serialized, separators=(",", ":"))
 
 
-def _renderer(glyph: str, style: Style, level: str = "glyph") -> GlyphRenderer:
+def _renderer(glyph: str, style: Style, level: RenderLevelType = "glyph") -> GlyphRenderer[Any]:
     shape = getattr(glyphs, glyph)(**dict(style))
     specs = (shape.lookup(name).get_value(shape) for name in shape.dataspecs())
     return GlyphRenderer(

@@ -105,7 +105,7 @@ def bars(
 def arrows(
     tails: ArrayLike, tips: ArrayLike, frame: Frame, role: str, width: float = 2, **style: Any
 ) -> list[Mark]:
-    """Arrows (k, 2) in a frame with equal units. With shape (steps, k, 2) they follow the player."""
+    """Arrows (k, 2) in a frame with equal units; with shape (steps, k, 2) they follow the step."""
     tail, tip = np.broadcast_arrays(np.atleast_2d(tails) @ [1, 1j], np.atleast_2d(tips) @ [1, 1j])
     length = np.maximum(np.abs(tail - tip), 1e-300)
     barb = (tail - tip) / length * np.minimum(0.03 * (frame.y[1] - frame.y[0]), length / 2)

@@ -71,7 +71,7 @@ class Bowl:
     def nearest_minimum(self, w: Array) -> Array:
         """Where descent from w ends. It never moves along a trough."""
         flat = self.axes[self.curvatures == 0]
-        slide = (w - self.minimum) @ flat.T @ flat
+        slide: Array = (w - self.minimum) @ flat.T @ flat
         return self.minimum + slide
 
     def steps_to_converge(self, start: Array, rate: float) -> int | None:

@@ -26,5 +26,5 @@ def contours(bowl: Bowl, excess: Array, center: Array, reach: float) -> Array:
     width = np.sqrt(np.maximum(level - flat * upper**2, 0) / steep)
     along = np.hstack([upper, upper[:, ::-1], upper[:, :1]])
     across = np.hstack([width, -width[:, ::-1], width[:, :1]])
-    curves = np.stack([across, along], axis=-1) @ bowl.axes
+    curves: Array = np.stack([across, along], axis=-1) @ bowl.axes
     return bowl.minimum + curves

@@ -31,8 +31,8 @@ class Scaling:
 
     def to_weights(self, line: Array) -> Array:
         """The intercept and slope in z of lines (..., 2) that are given in x."""
-        return line @ np.array([[1, 0], [self.shift, self.scale]])
+        return line @ np.array([[1, 0], [self.shift, self.scale]], np.float64)
 
     def to_line(self, w: Array) -> Array:
         """The inverse of `to_weights`."""
-        return w @ np.array([[1, 0], [-self.shift / self.scale, 1 / self.scale]])
+        return w @ np.array([[1, 0], [-self.shift / self.scale, 1 / self.scale]], np.float64)

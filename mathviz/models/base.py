@@ -35,7 +35,7 @@ class Model(param.Parameterized):
     defaults: ClassVar[Mapping[str, Any]] = {}
 
     def __init__(self, **settings: Any) -> None:
-        super().__init__(**{**self.defaults, **settings})
+        super().__init__(**{**self.defaults, **settings})  # type: ignore[no-untyped-call]
 
     def __setattr__(self, name: str, value: Any) -> None:
         for key in list(self.__dict__):

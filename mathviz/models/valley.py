@@ -49,7 +49,7 @@ class Valley(LineFit):
     @cached_property
     def frames(self) -> Frames:
         step = np.arange(max(run.steps for run in self.runs.values()) + 1)
-        frames = {"step": step}
+        frames: Frames = {"step": step}
         for kind, run in self.runs.items():
             row = np.minimum(step, run.steps)  # A run that blew up stays where it was stopped.
             frames[f"steps_{kind}"] = row
