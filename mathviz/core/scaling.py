@@ -36,3 +36,17 @@ class Scaling:
     def to_line(self, w: Array) -> Array:
         """The inverse of `to_weights`."""
         return w @ np.array([[1, 0], [-self.shift / self.scale, 1 / self.scale]], np.float64)
+
+
+def moments(X: Array) -> tuple[Array, Array]:
+    """Each column's mean and standard deviation, to standardize it as (X − mean) / deviation.
+
+    A constant column gets deviation 1, so that it becomes exactly 0.
+    """
+    varies = np.ptp(X, axis=0) > 0
+    return np.where(varies, X.mean(axis=0), X[0]), np.where(varies, X.std(axis=0), 1.0)
+
+
+def standardize(X: Array) -> Array:
+    mean, deviation = moments(X)
+    return (X - mean) / deviation

@@ -1,0 +1,105 @@
+"""Exact minimizers of (1/n) Σ (y − Xw)² + λ (ρ Σ|w| + (1 − ρ) Σw²).
+
+None fits an intercept: center X and y first. X has shape (n, p). Given k values of λ, each
+returns weights (k, p), in which a zero is an exact zero.
+"""
+
+import numpy as np
+
+from .arrays import Array
+from .penalty import LASSO, RIDGE
+
+
+def ridge(X: Array, y: Array, lams: Array) -> Array:
+    """Ridge by the SVD. At λ = 0: least squares, with the smallest weights in a tie."""
+    U, s, Vt = np.linalg.svd(X, full_matrices=False)
+    real = s > np.finfo(float).eps * max(X.shape) * s.max(initial=0)
+    shrunk = s[real] / (s[real] ** 2 + len(y) * lams[:, None])
+    weights = (shrunk * (y @ U[:, real])) @ Vt[real]
+    return np.where(np.any(X, axis=0), weights, 0.0)  # A column of zeros gets exactly 0.
+
+
+def lasso_path(X: Array, y: Array) -> tuple[Array, Array]:
+    """The knots λ, falling to 0, and the weights at each. Between knots the path is straight.
+
+    At an optimum, each active feature's pull (2/n) xᵀe is exactly ±λ, and no other's is larger.
+    So lower λ until another pull reaches it, or a weight reaches 0, and repeat.
+    """
+    H, pull_at_zero = 2 / len(y) * X.T @ X, 2 / len(y) * X.T @ y
+    tiny = 1e-12 * np.abs(pull_at_zero).max()
+    signs = np.zeros(X.shape[1])
+    knots, weights = [np.inf], [signs.copy()]
+    for _ in range(100 * len(signs)):
+        on = signs != 0
+        solved = np.linalg.solve(H[on][:, on], np.column_stack([pull_at_zero, signs, H])[on])
+        a, b = solved[:, 0], solved[:, 1]  # Active weights are a − λb,
+        u, v = pull_at_zero - H[:, on] @ a, H[:, on] @ b  # and all pulls are u + λv.
+        novel = H.diagonal() - np.sum(H[on] * solved[:, 2:], axis=0) > 1e-11 * H.diagonal()
+
+        events = np.zeros(len(signs))
+        enters = ~on & novel & (np.sign(u) * v < 1)
+        events[enters] = np.abs(u[enters]) / (1 - np.sign(u[enters]) * v[enters])
+        events[on] = np.divide(a, b, out=np.zeros(len(a)), where=signs[on] * b < -1e-12)
+        j = int(np.argmax(events >= events.max() - tiny))  # Of exact copies, the first.
+        lam = min(events[j], knots[-1]) if events[j] > tiny else 0.0
+
+        w = np.zeros(len(signs))
+        w[on] = a - lam * b
+        w[np.abs(w) * H.diagonal() <= tiny] = 0.0
+        if lam > 0:
+            w[j], signs[j] = 0.0, 0.0 if on[j] else np.sign(u[j])
+        knots.append(lam)
+        weights.append(w)
+        if lam == 0:
+            return np.array(knots[1:]), np.array(weights[1:])
+    raise ArithmeticError("The lasso path goes in circles.")
+
+
+def along_path(knots: Array, weights: Array, lams: Array) -> Array:
+    """Read a lasso path at any λ."""
+    return np.column_stack([np.interp(lams, knots[::-1], w[::-1]) for w in weights.T])
+
+
+def lasso(X: Array, y: Array, lams: Array) -> Array:
+    return along_path(*lasso_path(X, y), lams)
+
+
+def elastic_net(X: Array, y: Array, lams: Array, rho: float) -> Array:
+    """Any mix of the two penalties, the pure ones included."""
+    if rho == LASSO:
+        return lasso(X, y, lams)
+    weights = ridge(X, y, lams * (1 - rho))
+    if rho == RIDGE:
+        return weights
+    H, pull_at_zero = 2 / len(y) * X.T @ X, 2 / len(y) * X.T @ y
+    w = np.zeros(X.shape[1])
+    for k in np.argsort(-lams):  # Each fit starts from the one before.
+        squares = 2 * lams[k] * (1 - rho)
+        if squares > 1e-13 * H.max():  # A smaller λ is lost in round-off.
+            w = weights[k] = _settle(H + squares * np.eye(len(w)), pull_at_zero, lams[k] * rho, w)
+    return weights
+
+
+def _settle(H: Array, pull_at_zero: Array, price: float, w: Array) -> Array:
+    """Minimize ½ wᵀHw − pullᵀw + price Σ|w| by searching for the right signs, starting from w."""
+    signs = np.sign(w)
+    for _ in range(100 * len(signs)):
+        on = signs != 0
+        target = np.zeros(len(w))
+        target[on] = np.linalg.solve(H[on][:, on], (pull_at_zero - price * signs)[on])
+        if (crosses := np.flatnonzero(target * signs < 0)).size:
+            # Go toward the target until the first weight reaches 0, and drop that one.
+            shares = w[crosses] / (w - target)[crosses]
+            if shares.min() == 0:  # Only round-off had asked for it.
+                return w
+            w = w + shares.min() * (target - w)
+            w[crosses[shares.argmin()]] = 0.0
+            signs = np.sign(w)
+            continue
+        w, signs = target, np.sign(target)
+        pull = np.where(signs == 0, pull_at_zero - H @ w, 0)
+        j = np.abs(pull).argmax()
+        if abs(pull[j]) <= price + 1e-13 * np.abs(pull_at_zero).max():
+            return w
+        signs[j] = np.sign(pull[j])
+    raise ArithmeticError("The search for signs goes in circles.")
