@@ -118,7 +118,7 @@ def _finish(figure: Figure) -> str:
     return json.dumps(serialized, separators=(",", ":"))
 
 
-def _renderer(glyph: str, style: Style, level: RenderLevelType = "glyph") -> GlyphRenderer[Any]:
+def _renderer(glyph: str, style: Style, level: RenderLevelType = "glyph") -> "GlyphRenderer[Any]":
     shape = getattr(glyphs, glyph)(**dict(style))
     specs = (shape.lookup(name).get_value(shape) for name in shape.dataspecs())
     return GlyphRenderer(

@@ -106,5 +106,5 @@ _MARKDOWN = (
     MarkdownIt("commonmark")
     .enable("table")
     .use(attrs_plugin, spans=True)
-    .use(dollarmath_plugin, renderer=_mathml)
+    .use(dollarmath_plugin, renderer=_mathml, double_inline=True)
 )

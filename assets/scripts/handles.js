@@ -53,9 +53,12 @@ export class Handles {
     const { xScale, yScale, box } = this.figure();
     for (const button of this.buttons) {
       const { spec } = button;
-      if (spec.gesture && (button.classList.contains("held") || this.hand.awaits(button.kind))) continue;
       const row = spec.gesture ? button.index : position;
       const pixel = [xScale.compute(at(spec.x, row)), yScale.compute(at(spec.y, row))];
+      if (spec.gesture && (button.classList.contains("held") || this.hand.awaits(button.kind))) {
+        this.put(button, [spec.along === "y" ? pixel[0] : button.pixel[0], spec.along === "x" ? pixel[1] : button.pixel[1]]);
+        continue;
+      }
       button.hidden = !box.grow_by(2).contains(...pixel);
       this.put(button, pixel);
     }
