@@ -21,7 +21,13 @@ def overlay(x: Axis, y: Axis, layers: list[tuple[str, Style]]) -> Plot:
         for glyph, style in layers
     ]
     chart = hv.Overlay(elements).opts(
-        logx=x.log, logy=y.log, responsive=True, show_legend=False, default_tools=[]
+        logx=x.log,
+        logy=y.log,
+        xlim=(1, 10),
+        ylim=(1, 10),
+        responsive=True,
+        show_legend=False,
+        default_tools=[],
     )
     figure = hv.render(chart, backend="bokeh")
     figure.update(

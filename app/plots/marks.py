@@ -34,6 +34,11 @@ def xy(points: ArrayLike) -> dict[str, np.ndarray]:
     return {"x": rows[:, 0], "y": rows[:, 1]}
 
 
+def apart(pieces: np.ndarray) -> np.ndarray:
+    """Curves or outlines (k, m, 2) as one, with a row of NaN after each."""
+    return np.concatenate([pieces, np.full((len(pieces), 1, 2), np.nan)], axis=1).reshape(-1, 2)
+
+
 def stroke(role: str, width: float, dash: str = "solid", alpha: float = 1) -> dict[str, Any]:
     return {"line_color": role, "line_width": width, "line_dash": DASHES[dash], "line_alpha": alpha}
 
@@ -64,7 +69,7 @@ def segments(
     starts: ArrayLike, ends: ArrayLike, role: str, width: float = 1, **style: Any
 ) -> list[Mark]:
     starts, ends = np.broadcast_arrays(np.asarray(starts, dtype=float), ends)
-    return curve(np.stack([starts, ends, starts * np.nan], axis=-2), role, width, **style)
+    return curve(apart(np.stack([starts, ends], axis=-2).reshape(-1, 2, 2)), role, width, **style)
 
 
 def rule(

@@ -35,7 +35,10 @@ class Layer:
 
 @dataclass(frozen=True)
 class Label:
-    """Text beside a point, or beside a path's current point. The browser finds it a free side."""
+    """Text beside a point, or beside a path's current point.
+
+    The browser finds it a free side, unless it is `fixed` to the first.
+    """
 
     text: str
     x: np.ndarray
@@ -43,6 +46,7 @@ class Label:
     role: str = "ink"
     sides: Sequence[str] = ("right", "above", "below", "left")
     gap: int = 9
+    fixed: bool = False
     spoiler: bool = False
 
 

@@ -29,6 +29,8 @@ def scene_of(lesson: Lesson[Any], model: Model) -> dict[str, Any]:
         "settings": model.state,
         "values": model.values,
         "frames": model.frames,
+        "cursor": model.cursor,
+        "row": model.row,
         "finalStep": model.final_step,
         "plots": [_plot(p) if isinstance(p, Plot) else asdict(p) for p in picture.plots],
         "layout": {"areas": picture.layout, "columns": picture.columns, "rows": picture.rows},

@@ -74,8 +74,8 @@ class Visit:
             model, notices = self.lesson.model.from_query(request["query"])
             self.model.param.update(model.state)
             self._notices += notices
-        if "step" in request:
-            self.model.read({"step": str(request["step"])})
+        if "cursor" in request:
+            self.model.read({self.model.cursor: str(request["cursor"])})
         if "gesture" in request:
             method = getattr(self.model, request["gesture"])
             numbers = [float(number) for number in request.get("numbers", ())]

@@ -1,5 +1,5 @@
 // Every use of BokehJS, its private names included. tests/browser fails if an upgrade moves one.
-import { ticks } from "format";
+import { logTicks, ticks } from "format";
 
 export const loaded = new Promise((resolve) => {
   if (window.Bokeh) resolve();
@@ -20,6 +20,7 @@ export class Figure {
     for (const axis of this.axes) {
       if (axis.ticker.type === "FixedTicker") continue;
       const log = axis.type === "LogAxis";
+      if (log) axis.ticker.get_ticks_no_defaults = (low, high) => ({ major: logTicks(low, high), minor: [] });
       axis.formatter = new (Bokeh.require("models/formatters/basic_tick_formatter").BasicTickFormatter)();
       axis.formatter.doFormat = (values) => ticks(values, log);
     }

@@ -7,9 +7,9 @@ export class Connection {
   inFlight = null;
   count = 0;
 
-  /** `step` gives the player's step, which goes along with each request. */
-  constructor({ token, step, onScene, onLost, onState }) {
-    Object.assign(this, { token, step, onScene, onLost, onState });
+  /** `cursor` gives the name and value of the player's setting, which goes along with each request. */
+  constructor({ token, cursor, onScene, onLost, onState }) {
+    Object.assign(this, { token, cursor, onScene, onLost, onState });
   }
 
   async open(query) {
@@ -53,8 +53,9 @@ export class Connection {
     this.waiting.delete(job.kind);
     this.inFlight = job;
     if ("text" in job) this.models.get(job.kind).value = job.text;
-    const step = job.request && "query" in job.request ? {} : { step: this.step() };
-    this.models.get("channel").request = JSON.stringify({ id: ++this.count, ...step, ...job.request });
+    const [name, cursor] = this.cursor();
+    const moved = job.kind === name || job.kind === "query" ? {} : { cursor };
+    this.models.get("channel").request = JSON.stringify({ id: ++this.count, ...moved, ...job.request });
   }
 
   receive(text) {

@@ -46,6 +46,7 @@ function wire(element, connection, hand) {
   const radios = element.querySelectorAll("input[type=radio]");
   const slider = range && new Slider(range);
   let edited = false;
+  let rows; // If this setting is the cursor, the slider runs over the frames.
 
   for (const radio of radios) radio.onchange = () => send(radio.value);
   if (box) {
@@ -57,6 +58,7 @@ function wire(element, connection, hand) {
   }
   if (range) {
     range.oninput = () => {
+      if (rows) return hand.scrub(range.valueAsNumber);
       box.value = range.ariaValueText = typed(slider.value);
       send(String(slider.value));
     };
@@ -65,10 +67,12 @@ function wire(element, connection, hand) {
 
   return (scene, readings) => {
     const hint = scene.hints[name] ?? {};
-    const value = connection.awaits(name) ? undefined : scene.settings[name];
+    rows = name === scene.cursor && scene.frames[name];
+    const value = connection.awaits(name) ? undefined : (rows ? readings : scene.settings)[name];
     element.hidden = Boolean(hint.hidden);
     setText(element.querySelector(".note"), fill(hint.note ?? "", readings));
-    slider?.show(value, hint, hand.holds);
+    if (rows) Object.assign(range, { min: 0, max: rows.length - 1, value: rows.indexOf(readings[name]), ariaValueText: typed(readings[name]) });
+    else slider?.show(value, hint, hand.holds);
     if (value === undefined) return;
     if (box && !edited) box.value = typeof value === "number" ? typed(value) : value;
     for (const radio of radios) radio.checked = radio.value === value;
@@ -88,7 +92,7 @@ export function wireControls(connection, hand) {
   for (const button of document.querySelectorAll("[data-query]")) {
     const { query } = button.dataset;
     button.onclick = () => connection.send({ kind: "query", request: { query }, moves: true });
-    if (query) updates.push((scene) => { button.ariaPressed = withoutStep(scene.query) === withoutStep(query); });
+    if (query) updates.push((scene, readings, current) => { button.ariaPressed = withoutStep(current) === withoutStep(query); });
   }
-  return (scene, readings) => updates.forEach((update) => update(scene, readings));
+  return (...state) => updates.forEach((update) => update(...state));
 }

@@ -31,6 +31,19 @@ export function exact(value) {
 /** A setting in its box: as typed, unless that is longer than the box. */
 export const typed = (value) => String(Number(value.toPrecision(6))).replace("-", "−");
 
+/** A few round places on a log axis. */
+export function logTicks(low, high) {
+  const [first, last] = [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))];
+  const decades = Math.log10(high / low);
+  const stride = Math.max(1, Math.ceil(decades / 5.2));
+  const within = decades > 2.2 ? [1] : decades > 1.5 ? [1, 3] : decades > 0.7 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
+  const places = [];
+  for (let exponent = Math.floor(first / stride) * stride; exponent <= last; exponent += stride) {
+    places.push(...within.map((digit) => Number(`${digit}e${exponent}`)));
+  }
+  return places.filter((place) => low <= place && place <= high);
+}
+
 /** The labels of an axis, short enough for its margin. */
 export function ticks(values, log) {
   const largest = Math.max(...values.map(Math.abs));

@@ -36,7 +36,7 @@ export function placeLabels(labels, { position, readings }, frame, figure, look)
     const corners = [[1, -1], [-1, -1], [1, 1], [-1, 1]];
     const further = [2, 3, 4].flatMap((rows) => [[preferred[0][0], -rows], [preferred[0][0], rows]]);
     let best;
-    for (const [rank, [u, v]] of [...preferred, ...corners, ...further].entries()) {
+    for (const [rank, [u, v]] of (anchor.label.fixed ? preferred.slice(0, 1) : [...preferred, ...corners, ...further]).entries()) {
       const gap = anchor.label.gap * look.zoom * (u && v ? 0.7 : 1);
       const rise = Math.sign(v) * (gap + h * (Math.abs(v) - 0.5));
       const box = {

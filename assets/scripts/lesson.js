@@ -29,7 +29,7 @@ const player = new Player(() => {
 
 const connection = new Connection({
   ...JSON.parse(embedded("session")),
-  step: () => Math.floor(player.wanted),
+  cursor: () => [scene.cursor, scene.cursor === "step" ? Math.floor(player.wanted) : cursorValue()],
   onScene(next, job) {
     changed = true;
     clearNotices();
@@ -76,13 +76,14 @@ function readings() {
   return { ...scene.settings, ...scene.values, ...Object.fromEntries(row) };
 }
 
-const query = () => scene.query.replace(/(^|&)step=\d+/, `$1step=${player.step}`);
+const cursorValue = () => scene.frames[scene.cursor]?.[player.step] ?? player.step;
+const query = () => scene.query.replace(new RegExp(`(^|&)(${scene.cursor})=[^&]*`), `$1$2=${cursorValue()}`);
 
 function takeScene(next, moves) {
   scene = next;
   scene.notices.forEach((text) => notify(text));
   player.load(scene);
-  if (moves) Object.assign(player, { playing: false, wanted: scene.settings.step ?? 0 });
+  if (moves || scene.cursor !== "step") Object.assign(player, { playing: false, wanted: scene.row });
   showScene();
 }
 
@@ -100,7 +101,7 @@ function showScene() {
     }
     plots.get(spec.name).update(spec, look, hand.holds);
   });
-  showControls(scene, readings());
+  showControls(scene, readings(), query());
   showMoment();
 }
 
@@ -110,6 +111,7 @@ function showMoment() {
   status.ariaLive = streaming ? "off" : "polite";
   player.show();
   showStatus(moment.readings);
+  if (scene.cursor !== "step") showControls(scene, moment.readings, query());
   showCard(moment.readings);
   showTabs(moment.readings);
   for (const plot of plots.values()) plot.show(moment);

@@ -42,6 +42,11 @@ class Bowl:
         curvatures[:rank] = 2 / n * singular[:rank] ** 2
         return cls(minimum, float(np.mean(residuals**2)), curvatures, axes)
 
+    @classmethod
+    def with_hessian(cls, hessian: Array, minimum: Array, floor: float = 0.0) -> "Bowl":
+        curvatures, vectors = np.linalg.eigh(hessian)
+        return cls(minimum, floor, curvatures[::-1], vectors.T[::-1])
+
     @property
     def is_trough(self) -> bool:
         """Whether many weights share the lowest loss."""

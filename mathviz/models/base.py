@@ -34,6 +34,9 @@ class Model(param.Parameterized):
     # Other defaults for inherited settings.
     defaults: ClassVar[Mapping[str, Any]] = {}
 
+    # The setting that picks a row of the frames. The browser moves it without asking Python.
+    cursor: ClassVar[str] = "step"
+
     def __init__(self, **settings: Any) -> None:
         super().__init__(**{**self.defaults, **settings})  # type: ignore[no-untyped-call]
 
@@ -97,10 +100,17 @@ class Model(param.Parameterized):
     @property
     def final_step(self) -> int:
         """The step at which Play pauses, because the run has shown what it will."""
-        return 0
+        return self.row
 
-    def readings(self, step: int | None = None) -> Values:
-        """All that the page's text can show, at the model's own step unless one is given."""
-        step = self.state.get("step", 0) if step is None else step
-        row = {name: column[min(step, len(column) - 1)] for name, column in self.frames.items()}
-        return {**self.state, **self.values, **{name: cell.tolist() for name, cell in row.items()}}
+    @property
+    def row(self) -> int:
+        """The row of the frames that the cursor is on. A step may lie past the end of a run."""
+        if self.cursor == "step":
+            return int(getattr(self, "step", 0))
+        return int(np.searchsorted(self.frames[self.cursor], getattr(self, self.cursor)))
+
+    def readings(self, row: int | None = None) -> Values:
+        """All that the page's text can show, at the cursor unless a row is given."""
+        row = self.row if row is None else row
+        cells = {name: column[min(row, len(column) - 1)] for name, column in self.frames.items()}
+        return {**self.state, **self.values, **{name: c.tolist() for name, c in cells.items()}}

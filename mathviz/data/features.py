@@ -1,0 +1,34 @@
+"""Tables with several features, for the lessons on penalties."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.datasets import load_diabetes
+
+from ..core.scaling import standardize
+
+TRUE_WEIGHTS = np.array([5.0, -4, 3, 0, 0, 0, 2, 2])
+EIGHT_NAMES = ("s1", "s2", "s3", "n1", "n2", "n3", "c1", "c2")  # signal, noise, near-copies
+
+
+class Features(NamedTuple):
+    X: np.ndarray
+    y: np.ndarray
+    names: tuple[str, ...]
+
+
+def eight_features(n: int, gap: float, noise: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Three signals, three useless columns, and two that differ by only `gap` of noise."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, 8))
+    X[:, 7] = X[:, 6] + gap * X[:, 7]
+    X = standardize(X)
+    return X, X @ [5, -4, 3, 0, 0, 0, 2, 2] + noise * rng.normal(size=n)
+
+
+@cache
+def diabetes() -> Features:
+    """The 442 patients of Efron, Hastie, Johnstone and Tibshirani (2004), from scikit-learn."""
+    table = load_diabetes()
+    return Features(table.data, table.target, tuple(table.feature_names))

@@ -1,0 +1,190 @@
+"""Every weight as a function of λ, under lasso, ridge and elastic net."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..core import penalty
+from ..core.path import Regression
+from ..core.validation import Validation, cross_validate
+from ..data import customers
+from ..data.features import EIGHT_NAMES, Features, diabetes, eight_features
+from .base import Frames, Model, Values, gesture
+from .settings import Choice, Count, Quantity
+
+NOISE, TWINS = slice(3, 6), slice(6, 8)
+
+
+class Sweep:
+    """All that follows from one table, kept so that a new λ or view costs no solving."""
+
+    def __init__(self, table: Features, seed: int) -> None:
+        self.table, self.seed = table, seed
+        self.regression = Regression.of(table.X, table.y)
+        grid, (knots, _) = self.regression.lams, self.regression.knots
+        self.lams = np.union1d(grid, knots[knots > grid[0]])
+        self.weights = lru_cache(4)(self._weights)
+        self.validation = lru_cache(2)(self._validation)
+
+    def _weights(self, rho: float) -> np.ndarray:
+        return self.regression.weights(self.lams, rho)
+
+    def _validation(self, rho: float) -> Validation:
+        return cross_validate(self.table.X, self.table.y, self.regression.lams, rho, self.seed)
+
+
+@lru_cache(32)
+def _sweep(data: str, n: int, gap: float, noise: float, constant: str, seed: int) -> Sweep:
+    if data == "diabetes":
+        return Sweep(diabetes(), seed)
+    if data == "customers":
+        return Sweep(Features(customers.X, customers.Y, customers.FEATURES), seed)
+    X, y = eight_features(n, gap, noise, seed)
+    if constant == "yes":
+        X[:, 5] = 1
+    return Sweep(Features(X, y, EIGHT_NAMES), seed)
+
+
+class Paths(Model):
+    """The frames have one row for each λ. Dictionaries are keyed by penalty."""
+
+    cursor = "lam"
+
+    lam = Quantity(
+        0.6,
+        (0, 1e15),
+        slider=(0.01, 100),
+        log=True,
+        label="Penalty strength λ",
+        doc="The price of the weights, in J + λΣ|w| or J + λΣw².",
+    )
+    view = Choice(
+        {"paths": "Lasso, ridge", "net": "Elastic net", "choose": "Choose λ"},
+        label="View",
+        doc="The two paths, the elastic net between them, or cross-validation.",
+    )
+    rho = Quantity(
+        0.5, (0, 1), slider=(0, 1), label="Lasso's share ρ", doc="The elastic net's mix."
+    )
+    data = Choice(
+        {"eight": "Eight features", "diabetes": "Diabetes", "customers": "Customers"},
+        label="Data",
+        doc="Made-up data with known weights, 442 diabetes patients, or four customers.",
+    )
+    n = Count(60, (3, 1000), slider=(3, 200), label="Rows", doc="How many rows are made up.")
+    noise = Quantity(3, (0, 100), slider=(0, 10), label="Noise", doc="The standard deviation in y.")
+    gap = Quantity(
+        0.2, (0, 10), slider=(0, 1), label="Gap between the twins", doc="0 makes c2 a copy of c1."
+    )
+    constant = Choice({"no": "No", "yes": "Yes"}, label="Make n3 constant", doc="Sets all n3 to 1.")
+    seed = Count(849, (0, 10**6), label="Seed", doc="Picks the made-up rows, and the folds.")
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        return _sweep(self.data, self.n, self.twin_gap, self.noise, self.constant, self.seed)
+
+    @property
+    def twin_gap(self) -> float:
+        """Twins are copies or clearly differ; the solver cannot resolve what lies between."""
+        return round(float(self.gap), 3)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.sweep.table.names
+
+    @property
+    def mixes(self) -> dict[str, float]:
+        net = {"net": self.rho} if self.view == "net" else {}
+        return {"lasso": penalty.LASSO, **net, "ridge": penalty.RIDGE}
+
+    @cached_property
+    def lams(self) -> np.ndarray:
+        """The sweep's values of λ, and this model's own."""
+        return np.union1d(self.sweep.lams, [self.lam])
+
+    @cached_property
+    def weights(self) -> dict[str, np.ndarray]:
+        """Weights (len(lams), p) of the standardized features."""
+        swept = {kind: self.sweep.weights(rho) for kind, rho in self.mixes.items()}
+        if self.lam in self.sweep.lams:
+            return swept
+        own = np.array([self.lam], dtype=float)
+        row = np.searchsorted(self.lams, self.lam)
+        return {
+            kind: np.insert(swept[kind], row, self.sweep.regression.weights(own, rho), axis=0)
+            for kind, rho in self.mixes.items()
+        }
+
+    @cached_property
+    def frames(self) -> Frames:
+        frames = {"lam": self.lams}
+        for kind, weights in self.weights.items():
+            frames[kind] = weights
+            frames[f"{kind}_kept"] = np.count_nonzero(weights, axis=1)
+            frames[f"{kind}_error"] = self.sweep.regression.training_error(weights)
+        out = self.weights["lasso"] == 0
+        patterns, which = np.unique(out, axis=0, return_inverse=True)
+        return frames | {
+            "dropped": np.array([self._listed(pattern) for pattern in patterns])[which],
+            "story": np.array([self._story(pattern) for pattern in patterns])[which],
+            "remark": np.where(self.lams == 0, self._at_zero, self._remark),
+            "lasso_alpha": penalty.lasso_alpha(1) * self.lams,
+            "ridge_alpha": penalty.ridge_alpha(1, len(self.sweep.table.y)) * self.lams,
+            "net_alpha": penalty.elastic_net_alpha(1, self.rho) * self.lams,
+        }
+
+    def _listed(self, chosen: np.ndarray) -> str:
+        names = [name for name, is_chosen in zip(self.names, chosen, strict=True) if is_chosen]
+        if len(names) > 5:
+            return f"{', '.join(names[:4])} and {len(names) - 4} more"
+        return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+    def _story(self, out: np.ndarray) -> str:
+        """What kind of feature lasso has dropped."""
+        if out.all() or not out.any():
+            return "all_out" if out.all() else "all_in"
+        if self.data != "eight":
+            return "some_out"
+        if out[:3].any() or out[TWINS].all():
+            return "signal_out"
+        if out[TWINS].any():
+            return "twin_out" if out[NOISE].all() else "twin_before_noise"
+        return "noise_out" if out[NOISE].all() else "some_noise_out"
+
+    @property
+    def _at_zero(self) -> str:
+        return "least_squares" if self.sweep.regression.rank == len(self.names) else "tied_at_zero"
+
+    @property
+    def _remark(self) -> str:
+        if len(self.sweep.table.y) <= len(self.names):
+            return "few_rows"
+        if not self.sweep.regression.Z.any(axis=0).all():
+            return "constant"
+        if self.data == "eight" and self.twin_gap == 0:
+            return "copies"
+        return "validated" if self.view == "choose" else "blank"
+
+    @cached_property
+    def values(self) -> Values:
+        values: Values = {
+            "rows": len(self.sweep.table.y),
+            "p": len(self.names),
+            "twin_gap": self.twin_gap,
+            "intercept": self.sweep.table.y.mean(),
+            "l1_ratio": penalty.elastic_net_l1_ratio(self.rho),
+            "first_out": self.names[self.sweep.regression.exits.argmin()],
+            "first_exit": self.sweep.regression.exits.min(),
+            "legend": f"legend_{self.data}",
+            "customers": np.column_stack([customers.X, customers.Y]),
+        }
+        if self.view == "choose":
+            for kind, rho in self.mixes.items():
+                validation = self.sweep.validation(rho)
+                values[f"{kind}_best"] = validation.lams[validation.best]
+                values[f"{kind}_simplest"] = validation.lams[validation.simplest]
+        return values
+
+    @gesture
+    def new_data(self) -> None:
+        self.seed = (self.seed + 1) % 10**6

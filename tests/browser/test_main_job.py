@@ -1,0 +1,159 @@
+"""Drop a start, drag it, step, play, center, reload."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from mathviz.models.loss_bowl import LossBowl
+from tests.browser.student import PHONE
+
+
+def start_of(student):
+    return float(student.link["w0"]), float(student.link["w1"])
+
+
+def test_the_main_job(visit):
+    student = visit("/")
+    student.page.get_by_role("link", name="Start with the loss bowl").click()
+    student.rest()
+
+    student.page.mouse.click(*student.pixel("bowl", 3, 3))
+    student.rest()
+    expect(student.status).to_contain_text("Step 0.")
+    assert start_of(student) == pytest.approx((3, 3), abs=0.03)
+
+    for _ in range(3):
+        student.press("Step")
+    before = student.drawn()
+    student.drag(student.pixel("bowl", 3, 3), student.pixel("bowl", -1, -1), release=False)
+    assert student.drawn() != before
+    student.page.mouse.up()
+    assert start_of(student) == pytest.approx((-1, -1), abs=0.03)
+    loss = LossBowl.from_query(student.page.url.split("?")[1])[0].run.loss[3]
+    expect(student.status).to_contain_text(f"Step 3. Loss {loss:#.3g}")
+
+    student.choose("Centered")
+    student.press("Play")
+    expect(student.status).to_contain_text("Converged")
+    expect(student.page.get_by_role("button", name="Play")).to_be_visible()
+
+    student.drag(
+        student.pixel("line", *(c[4] for c in LossBowl().points)), student.pixel("line", 1, 0)
+    )
+    assert student.link["moved"].startswith("4:")
+    picture, words = student.drawn(), student.status.inner_text()
+    student.page.reload()
+    student.rest()
+    assert (student.drawn(), student.status.inner_text()) == (picture, words)
+
+    student.page.go_back()
+    expect(student.page).to_have_url(student.site + "/")
+
+
+def test_the_player_and_the_lambda_cursor_send_nothing_to_the_server(visit):
+    student, sent = visit("/"), []
+    student.page.on("websocket", lambda socket: socket.on("framesent", sent.append))
+    student.open("/loss-bowl?step=0")
+    sent.clear()
+    for button in ("Step", "Step", "Back"):
+        student.press(button)
+    expect(student.status).to_contain_text("Step 1.")
+    student.page.get_by_role("slider", name="Position in the run").fill("20")
+    expect(student.status).to_contain_text("Step 20.")
+    student.press("Reset")
+    expect(student.status).to_contain_text("Step 0.")
+    assert sent == []
+
+    student.open("/paths")
+    assert sent
+    sent.clear()
+    student.drag(student.pixel("lasso", 0.6, 0), student.pixel("lasso", 2, 0))
+    expect(student.status).to_contain_text("keeps 5 of 8")
+    student.page.get_by_role("slider", name="Penalty strength λ").press("ArrowRight")
+    assert 2 < float(student.link["lam"]) < 2.6
+    assert sent == []
+    lam = student.link["lam"]
+    student.choose("Elastic net")
+    assert student.link["lam"] == lam
+
+
+def test_the_keyboard_moves_the_start_and_the_rate(visit):
+    student = visit("/loss-bowl")
+    for _ in range(3):
+        student.page.get_by_role("button", name="Start", exact=True).press("ArrowRight")
+    student.page.get_by_role("slider", name="Learning rate η").press("ArrowLeft")
+    student.rest()
+    assert start_of(student) == pytest.approx((-1.75, 0.5), abs=0.06)
+    assert 0.3 < float(student.link["rate"]) < 0.32
+    assert student.link["step"] == "5"
+
+
+def test_a_finger_drags_a_handle_and_scrolls_elsewhere(visit):
+    student = visit("/loss-bowl", **PHONE)
+    screen = student.page.context.new_cdp_session(student.page)
+
+    def swipe(start, end):
+        for i in range(6):
+            x, y = (a + (b - a) * i / 5 for a, b in zip(start, end, strict=True))
+            touch = {"type": "touchMove" if i else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+            screen.send("Input.dispatchTouchEvent", touch)
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        student.rest()
+
+    student.page.touchscreen.tap(*student.pixel("bowl", 2, -1))
+    expect(student.status).to_contain_text("Step 0.")
+    student.rest()
+    swipe(student.pixel("bowl", 2, -1), student.pixel("bowl", 2, 3))
+    assert start_of(student) == pytest.approx((2, 3), abs=0.1)
+    assert student.page.evaluate("scrollY") == 0
+    swipe(student.pixel("bowl", -1, -1), student.pixel("bowl", -1, 3))
+    student.page.wait_for_function("scrollY > 0")
+    assert start_of(student) == pytest.approx((2, 3), abs=0.1)
+
+
+@pytest.mark.parametrize("width", [360, 900, 1920])
+def test_units_are_equal_and_marks_stay_inside_the_axes(visit, width):
+    student = visit("/loss-bowl?rate=1")
+    student.page.set_viewport_size({"width": width, "height": 800})
+    student.page.wait_for_timeout(400)
+    (left, bottom), (right, top) = student.pixel("bowl", 0, 0), student.pixel("bowl", 1, 1)
+    assert right - left == pytest.approx(bottom - top, rel=1e-3)
+    margin = "view.canvas_view.overlays.ctx.getImageData(0, 0, view.bbox.width, 4).data"
+    assert not student.in_plot("bowl", f"{margin}.some(Boolean)")
+
+
+def test_bad_values_get_a_notice_and_stay_text(visit):
+    student = visit("/loss-bowl?rate=</script><b>x&w0=1&step=7&colour=red")
+    notices = student.page.locator("#notices")
+    expect(notices).to_contain_text("rate=</script><b>x")
+    expect(student.status).to_contain_text("Step 7.")
+    student.type("rate", 5000)
+    expect(notices).to_contain_text("rate=5000")
+    expect(student.page.locator("[data-control=rate] [type=text]")).to_have_value("0.32")
+    assert student.link["w0"] == "1"
+    student.press("Restore defaults")
+    assert student.link["w0"] == "-2"
+    expect(notices).to_be_empty()
+
+
+@pytest.mark.parametrize("link", ["/loss-bowl?n=60&scaling=standardized", "/valley"])
+def test_the_copied_script_prints_what_the_page_shows(visit, link):
+    student = visit(link, permissions=["clipboard-read"])
+    student.press("Step")
+    student.page.get_by_role("tab", name="Code").click()
+    student.press("Copy code")
+    script = student.page.evaluate("navigator.clipboard.readText()")
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    student.page.get_by_role("tab", name="Math").click()
+    math = student.page.inner_text("#panel-Math").replace("−", "-")
+    shown = {float(number) for number in re.findall(r"-?\d+\.?\d*", math)}
+    assert {float(line.split(" = ")[1]) for line in output.splitlines()} <= shown
+
+
+def test_numbers_are_formatted_for_reading(visit):
+    numbers = [0, -0.0, 0.61, -1234.5, 0.99999, 1.4e-11, 6.88e21, 500]
+    shown = visit("/").page.evaluate("async v => v.map((await import('format')).short)", numbers)
+    assert shown == ["0", "0", "0.610", "−1,230", "1.00", "1.40×10⁻¹¹", "6.88×10²¹", "500"]

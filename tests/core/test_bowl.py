@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import approx_fprime
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import mean_squared_error
+
+from mathviz.core.bowl import Bowl
+from mathviz.core.contours import contours
+from mathviz.core.descent import descend, plain
+from mathviz.core.losses import mse, mse_gradient
+from mathviz.core.run import Verdict, run_descent
+from mathviz.core.scaling import SCALINGS, Scaling
+from mathviz.data import customers
+
+seeds = st.integers(0, 10**6)
+
+
+def problem(seed, p=2):
+    rng = np.random.default_rng(seed)
+    return rng.normal(size=(12, p)) + 1, rng.normal(size=12), rng.normal(size=p)
+
+
+@given(seeds)
+def test_the_loss_and_its_gradient_match_independent_ones(seed):
+    X, y, w = problem(seed, 4)
+    assert mse(X, y, w) == pytest.approx(mean_squared_error(y, X @ w))
+    slopes = approx_fprime(w, lambda v: mse(X, y, v))
+    assert mse_gradient(X, y, w) == pytest.approx(slopes, abs=1e-4)
+
+
+@given(seeds)
+def test_the_bowl_is_the_loss(seed):
+    X, y, w = problem(seed, 3)
+    bowl = Bowl.of(X, y)
+    assert bowl.minimum == pytest.approx(LinearRegression(fit_intercept=False).fit(X, y).coef_)
+    assert bowl.floor + bowl.shares(w).sum() == pytest.approx(mse(X, y, w))
+
+
+@given(seeds, st.booleans())
+def test_contours_have_one_loss_all_along(seed, trough):
+    X, y, w = problem(seed)
+    if trough:
+        X[:, 1] = 3 * X[:, 0]
+    bowl = Bowl.of(X, y)
+    (curve,) = contours(bowl, np.array([0.7]), w, reach=1e3)
+    assert [mse(X, y, point) for point in curve] == pytest.approx([bowl.floor + 0.7] * len(curve))
+
+
+@given(seeds, st.floats(0.02, 0.98))
+def test_the_steps_foreseen_are_the_steps_taken(seed, share):
+    X, y, start = problem(seed)
+    bowl = Bowl.of(X, y)
+    needed = bowl.steps_to_converge(start, share * bowl.limit)
+    path = descend(lambda w: mse_gradient(X, y, w), start, plain(share * bowl.limit), needed)
+    excess = np.array([mse(X, y, w) for w in path]) - bowl.floor
+    assert excess[-1] <= 1e-4 * excess[0] < excess[-2]
+    assert np.all(np.diff(excess) < 0)
+
+
+@given(seeds, st.sampled_from([1.02, 2, 1e6]))
+def test_above_the_limit_a_run_diverges_but_stays_finite(seed, share):
+    X, y, start = problem(seed)
+    bowl = Bowl.of(X, y)
+    run = run_descent(X, y, bowl, start, share * bowl.limit)
+    assert run.verdict is Verdict.DIVERGED
+    assert 100 * run.excess[0] < run.excess[-1] < np.inf
+    assert run.loss[-1] == pytest.approx(mse(X, y, run.path[-1]))
+
+
+@given(seeds, st.sampled_from(SCALINGS))
+def test_scaling_keeps_the_line(seed, kind):
+    _, x, line = problem(seed)
+    scaling = Scaling.of(5 * x + 3, kind)
+    w = scaling.to_weights(line)
+    assert scaling.design(x) @ w == pytest.approx(line[0] + line[1] * x)
+    assert scaling.to_line(w) == pytest.approx(line)
+
+
+def test_the_four_customers_threshold():
+    bowl = Bowl.of(customers.X, customers.Y)
+    assert (bowl.condition_number, bowl.limit, bowl.best_rate) == pytest.approx(
+        (343.480979468684, 0.00046756810545005756, 0.00046621079362932594), rel=1e-9
+    )
