@@ -15,7 +15,7 @@ from mathviz.app.shell.lesson import Button
 from mathviz.app.shell.scene import Packer, scene_of
 from mathviz.app.shell.text import SLOT
 from mathviz.app.shell.visit import Visit
-from mathviz.models.settings import Choice, Count, Moves, Numbers, Quantity
+from mathviz.models.settings import Choice, Count, Moves, Numbers, Quantity, Words
 
 pytestmark = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 
@@ -105,7 +105,9 @@ def test_the_link_round_trips(lesson):
 @pytest.mark.parametrize("bad", ["banana", "nan", "-inf", "1e999", "1e300", "-1e300"])
 def test_a_bad_value_is_named_and_the_others_still_apply(lesson, bad):
     good = lesson.model(**next(iter(lesson.presets.values())))
-    for name in lesson.model.settings():
+    for name, setting in lesson.model.settings().items():
+        if isinstance(setting, Words):
+            continue
         model, (notice,) = lesson.model.from_query(f"{good.query}&{name}={bad}&unknown=1")
         assert f"{name}={bad}" in notice
         assert model.state == {**good.state, name: lesson.model().state[name]}

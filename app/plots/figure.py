@@ -1,7 +1,6 @@
 """Bokeh figures. Each is built once, without data, and then serves every visitor."""
 
 import json
-from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
 from operator import or_
@@ -12,12 +11,10 @@ from bokeh.core.property.vectorization import Field
 from bokeh.document import Document
 from bokeh.models import (
     ColumnDataSource,
-    FixedTicker,
     LinearAxis,
     LinearScale,
     LogAxis,
     LogScale,
-    PlainText,
     Range1d,
     glyphs,
 )
@@ -42,7 +39,7 @@ _LABEL: Style = (
 def figure_for(plot: Plot) -> str:
     """The Bokeh document, as JSON, whose renderers match the plot's layers one for one."""
     layers = tuple((part.glyph, part.style, part.reveal != "all") for part in plot.of_kind(Layer))
-    x, y = replace(plot.x, label=""), replace(plot.y, label="")  # Labels come with the scene.
+    x, y = (Axis(log=a.log, visible=a.visible) for a in (plot.x, plot.y))  # Texts come with scenes.
     return _figure(x, y, layers, plot.holoviews)
 
 
@@ -71,9 +68,6 @@ def _figure(x: Axis, y: Axis, layers: tuple[tuple[str, Style, bool], ...], holov
 def _axis(axis: Axis) -> LinearAxis | LogAxis:
     made = LogAxis() if axis.log else LinearAxis()
     made.ticker.update(desired_num_ticks=5, num_minor_ticks=0)
-    if axis.ticks is not None:
-        made.update(ticker=FixedTicker(ticks=[place for place, _ in axis.ticks]))
-        made.major_label_overrides = {place: PlainText(text=text) for place, text in axis.ticks}
     made.update(
         visible=axis.visible,
         axis_line_color=None,

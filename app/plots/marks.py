@@ -34,6 +34,11 @@ def xy(points: ArrayLike) -> dict[str, np.ndarray]:
     return {"x": rows[:, 0], "y": rows[:, 1]}
 
 
+def literal(text: str) -> str:
+    """A user's text, such as a column's name, in a form that is never taken for a slot."""
+    return text.replace("[", "[\N{ZERO WIDTH SPACE}")
+
+
 def apart(pieces: np.ndarray) -> np.ndarray:
     """Curves or outlines (k, m, 2) as one, with a row of NaN after each."""
     return np.concatenate([pieces, np.full((len(pieces), 1, 2), np.nan)], axis=1).reshape(-1, 2)

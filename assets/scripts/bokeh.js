@@ -17,13 +17,19 @@ export class Figure {
     this.document = Bokeh.require("document").Document.from_json(json);
     [this.model] = this.document.roots();
     this.axes = [this.model.below[0], this.model.left[0]];
-    for (const axis of this.axes) {
-      if (axis.ticker.type === "FixedTicker") continue;
+    this.axes.forEach((axis, i) => {
       const log = axis.type === "LogAxis";
-      if (log) axis.ticker.get_ticks_no_defaults = (low, high) => ({ major: logTicks(low, high), minor: [] });
+      const linear = axis.ticker.get_ticks_no_defaults.bind(axis.ticker);
+      axis.ticker.get_ticks_no_defaults = (low, high, ...rest) => {
+        const named = this.specs[i].ticks?.map(([place]) => place).filter((place) => low <= place && place <= high);
+        return named || log ? { major: named ?? logTicks(low, high), minor: [] } : linear(low, high, ...rest);
+      };
       axis.formatter = new (Bokeh.require("models/formatters/basic_tick_formatter").BasicTickFormatter)();
-      axis.formatter.doFormat = (values) => ticks(values, log);
-    }
+      axis.formatter.doFormat = (places) => {
+        const names = this.specs[i].ticks && new Map(this.specs[i].ticks);
+        return names ? places.map((place) => names.get(place)) : ticks(places, log);
+      };
+    });
     this.updates = [];
   }
 
@@ -84,6 +90,9 @@ export class Figure {
 
   /** Bokeh would typeset what looks like TeX, so a zero-width space breaks up its delimiters. */
   setAxes(...specs) {
+    if (JSON.stringify(specs) === JSON.stringify(this.specs)) return;
+    this.specs = specs;
+    this.view?.request_repaint();
     specs.forEach((spec, i) => { this.axes[i].axis_label = spec.label.replace(/\$(?=\$)|\\(?=[[(])/g, "$&\u200b") || null; });
   }
 

@@ -65,7 +65,7 @@ def touch(best: Array, r: float, t: float, rho: float) -> tuple[Array, float]:
 def gives_zero(best: Array, r: float, t: float, rho: float) -> np.ndarray:
     """Whether the budget sets a weight to exactly 0, for best fits (..., 2)."""
     on_corner = True if t == 0 else corner_prices(best, r, t, rho)[1].max(axis=-1) > 0
-    return np.logical_and(~inside(best, t, rho), on_corner)
+    return np.asarray(~inside(best, t, rho) & on_corner)
 
 
 def outline(t: float, rho: float) -> Array:

@@ -113,6 +113,30 @@ class Choice(param.Selector[str]):
         return value
 
 
+class Words(param.Parameter[str]):
+    """Any text of up to `length` characters."""
+
+    __slots__ = ("length",)
+
+    def __init__(self, length: int, **kwargs: Any) -> None:
+        self.length = length
+        super().__init__(default="", **kwargs)
+
+    def _validate(self, val: Any) -> None:
+        if not isinstance(val, str) or len(val) > self.length:
+            raise ValueError(f"{self.name} must be {self.expects}")
+
+    @property
+    def expects(self) -> str:
+        return f"text of at most {self.length} characters"
+
+    def parse(self, text: str) -> str:
+        return text
+
+    def spell(self, value: str) -> str:
+        return value
+
+
 class Moves(param.Parameter[tuple[Move, ...]]):
     """Points that were dragged, as (index, x, y). In a link: `3:1.5:4,7:0.2:2`."""
 
