@@ -1,0 +1,181 @@
+"""A polynomial through a few noisy points, and how it does on points that it has not seen."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..core.penalty import ridge_alpha
+from ..core.polynomial import (
+    Polynomial,
+    bias_and_variance,
+    fit_each_degree,
+    fit_polynomial,
+    influence,
+)
+from ..core.rounding import snap
+from ..data.points import Points
+from ..data.wave import Wave
+from .base import Model, Values, gesture
+from .settings import Choice, Count, Moves, Quantity, with_move
+
+MAX_DEGREE = 15
+DEGREES = np.arange(MAX_DEGREE + 1)
+LAMS = np.geomspace(1e-8, 10, 37)
+SIZES = (5, 8, 10, 11, 15, 30)
+REFITS = 30
+
+
+class Overfitting(Model):
+    """One fit, the same fit on samples of other sizes, or refits on fresh noise."""
+
+    view = Choice(
+        {"fit": "One fit", "sizes": "More data", "refits": "Many samples"},
+        label="View",
+        doc="One fit, a table by the number of points, or bias and variance.",
+    )
+    degree = Count(
+        10, (0, MAX_DEGREE), slider=(0, MAX_DEGREE), label="Degree", doc="The highest power of x."
+    )
+    lam = Quantity(
+        0, (0, 1e4), slider=(1e-8, 10), log=True, label="Ridge λ", doc="The price of large weights."
+    )
+    n = Count(11, (1, 100), slider=(1, 100), label="Points", doc="How many points are fitted.")
+    noise = Quantity(
+        0.5,
+        (0, 5),
+        slider=(0, 2),
+        label="Noise",
+        doc="The standard deviation of the points around the true curve.",
+    )
+    offset = Quantity(1.5, (-1e4, 1e4), label="Offset of x", doc="The middle of the x values.")
+    spread = Quantity(3, (0.001, 1e4), label="Spread of x", doc="The largest x minus the smallest.")
+    seed = Count(4, (0, 10**6), label="Seed", doc="Picks the noise.")
+    moved = Moves(100, (1e5, 1e4), label="Moved points", doc="Points that were dragged.")
+
+    @cached_property
+    def source(self) -> Wave:
+        """Where every point comes from: training, test and redrawn."""
+        return Wave(self.offset, self.spread, self.noise, self.seed)
+
+    def sample(self, n: int) -> Points:
+        x, y = self.source.training(n).with_moves(self.moved)
+        return Points(self.source.rounded(x), y)
+
+    @cached_property
+    def points(self) -> Points:
+        return self.sample(self.n)
+
+    @cached_property
+    def test(self) -> Points:
+        return self.source.test()
+
+    @cached_property
+    def fit(self) -> Polynomial:
+        return fit_polynomial(*self.points, self.degree, self.lam)
+
+    @cached_property
+    def errors_by_degree(self) -> np.ndarray:
+        """Training and test RMSE (degrees, 2) at this λ."""
+        fits = fit_each_degree(*self.points, MAX_DEGREE, self.lam)
+        return np.column_stack([fits.rmse(*self.points), fits.rmse(*self.test)])
+
+    @cached_property
+    def by_size(self) -> list[Values]:
+        """The score of this degree and λ at each of `SIZES`."""
+        samples = map(self.sample, SIZES)
+        return [self._score(fit_polynomial(*s, self.degree, self.lam), s) for s in samples]
+
+    def refits(self, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Fits to fresh noise at the same x (REFITS, len(at)), and the mean of endless such."""
+        x = self.points.x
+        (H,) = influence(x, at, self.degree, np.array([self.lam]))
+        return self.source.redrawn(x, REFITS) @ H.T, H @ self.source.truth(x)
+
+    def tradeoff(self, degree: int, *lams: float) -> np.ndarray:
+        """Squared bias and variance (λ, 2) at the test points."""
+        return _tradeoff(self.source, tuple(self.points.x.tolist()), degree, lams)
+
+    def _score(self, fit: Polynomial, points: Points) -> Values:
+        return {
+            "train_rmse": float(fit.rmse(*points)),
+            "test_rmse": float(fit.rmse(*self.test)),
+            "size": float(np.linalg.norm(snap(fit.weights, 1e-2))),
+            "distinct": len(np.unique(points.x)),
+        }
+
+    @cached_property
+    def values(self) -> Values:
+        score = self._score(self.fit, self.points)
+        floor = float(np.sqrt(np.mean((self.test.y - self.source.truth(self.test.x)) ** 2)))
+        bias, variance = self.tradeoff(self.degree, self.lam)[0]
+        refitting = self.view == "refits"
+        if refitting:
+            verdict = (
+                "mostly_variance" if variance > bias else "mostly_bias" if bias else "flawless"
+            )
+        elif len(set(zip(*self.points, strict=True))) > score["distinct"]:
+            verdict = "same_x"
+        else:
+            verdict = _verdict(score, floor)
+        return {
+            **score,
+            "x": self.points.x,
+            "y": self.points.y,
+            "parameters": self.degree + 1,
+            "alpha": ridge_alpha(self.lam, self.n),
+            "floor": floor,
+            "bias_squared": bias,
+            "variance": variance,
+            "noise_squared": self.noise**2,
+            "expected": bias + variance + self.noise**2,
+            "headline": "split" if refitting else "errors",
+            "verdict": verdict,
+            "caveat": self._caveat(score["distinct"]),
+        }
+
+    def _caveat(self, distinct: int) -> str:
+        x, basis = self.points.x, self.fit.basis
+        if distinct == 1 and self.degree == 0:
+            return "level"
+        if self.lam == 0 and self.degree > 0:
+            if np.linalg.matrix_rank(basis.training(x)) < min(distinct - 1, self.degree):
+                return "crowded"
+            if distinct <= self.degree:
+                return "not_unique"
+        if distinct <= self.degree:
+            return "penalty_decides"
+        return "narrow" if 0 < 1000 * np.ptp(x) < np.abs(x).max() else "none"
+
+    @gesture
+    def move_point(self, x: float, y: float, index: float) -> None:
+        self.moved = with_move(self.moved, index, x, y)
+
+    @gesture
+    def use_size(self, n: float) -> None:
+        self.n = int(n)
+
+    @gesture
+    def new_data(self) -> None:
+        self.param.update(seed=(self.seed + 1) % 10**6, moved=())
+
+
+def _verdict(score: Values, floor: float) -> str:
+    """`floor` is the test RMSE of the true curve, which a fit can hardly beat."""
+    train, test = score["train_rmse"], score["test_rmse"]
+    near_floor = 1.3 * floor + 0.05
+    if train == 0:
+        return "memorized" if test > near_floor else "exact"
+    if test <= near_floor:
+        return "good"
+    if train < 0.6 * test:
+        return "overfit"
+    return "underfit" if train > near_floor else "fair"
+
+
+@lru_cache(maxsize=1024)
+def _tradeoff(
+    source: Wave, places: tuple[float, ...], degree: int, lams: tuple[float, ...]
+) -> np.ndarray:
+    x, at = np.array(places), source.test().x
+    H = influence(x, at, degree, np.array(lams))
+    return bias_and_variance(H, source.truth(x), source.truth(at), source.noise)
