@@ -1,0 +1,155 @@
+"""Two columns that slide toward being copies, fitted four ways on many draws of the noise."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from ..core import penalty
+from ..core.bowl import Bowl
+from ..core.rounding import snap
+from ..core.twins import condition_number, fit_pairs, twins
+from .base import Model, Values, gesture
+from .settings import Choice, Count, Quantity
+
+REFITS = 100
+MAX_WEIGHT = 5
+FOUR_ROWS = np.array([[1, 1], [2, 2.001], [3, 3], [4, 4.002]])
+FOUR_ROWS_NOISE = 0.003
+
+
+class Collinearity(Model):
+    """The fits are named "plain" (least squares), "lasso", "ridge" and "net"."""
+
+    data = Choice(
+        {"twins": "Twin columns", "four": "Four rows"},
+        label="Data",
+        doc="Standardized twins, or a worked example with unscaled columns.",
+    )
+    gap = Quantity(
+        0.08,
+        (0, 1.5),
+        slider=(0.005, 1.4),
+        log=True,
+        label="Gap between the columns",
+        doc="The standard deviation of x₂ − x₁, to four decimals. At 0 they are exact copies.",
+    )
+    last_y = Quantity(
+        4.01, (3, 5), slider=(3.99, 4.01), label="Last y", doc="The last y of the four rows."
+    )
+    lam = Quantity(
+        0.2, (0, 1000), slider=(1e-4, 10), log=True, label="Penalty λ", doc="The price of weights."
+    )
+    rho = Quantity(
+        0.5, (0, 1), slider=(0, 1), label="Elastic-net mix ρ", doc="0 is ridge and 1 is lasso."
+    )
+    true1 = Quantity(1, (-MAX_WEIGHT, MAX_WEIGHT), label="True w₁", doc="The weight of x₁ in y.")
+    true2 = Quantity(1, (-MAX_WEIGHT, MAX_WEIGHT), label="True w₂", doc="The weight of x₂ in y.")
+    n = Count(40, (3, 100), slider=(3, 100), label="Rows", doc="How many rows the twins have.")
+    noise = Quantity(
+        1, (0, 10), slider=(0, 3), label="Noise", doc="The standard deviation of the noise in y."
+    )
+    seed = Count(1, (0, 10**6), label="Seed", doc="Picks the columns and the noise.")
+
+    @property
+    def worked(self) -> bool:
+        return bool(self.data == "four")
+
+    @property
+    def truth(self) -> np.ndarray:
+        return np.array((1, 0) if self.worked else (self.true1, self.true2), dtype=float)
+
+    @cached_property
+    def X(self) -> np.ndarray:
+        if self.worked:
+            return FOUR_ROWS
+        # Rounded, so that the columns are equal or clearly differ.
+        return twins(self.n, round(self.gap, 4), np.random.default_rng([self.seed, 0]))
+
+    @cached_property
+    def Y(self) -> np.ndarray:
+        """One y in each row: the one on show, then one for each refit."""
+        draws = np.random.default_rng([self.seed, 1]).normal(size=(1 + REFITS, len(self.X)))
+        Y = self.X @ self.truth + (FOUR_ROWS_NOISE if self.worked else self.noise) * draws
+        if self.worked:
+            Y[0] = 1, 2, 3, self.last_y
+        return np.asarray(Y)
+
+    @cached_property
+    def bowl(self) -> Bowl:
+        return Bowl.of(self.X, self.Y[0])
+
+    @cached_property
+    def fits(self) -> dict[str, np.ndarray]:
+        """Each method's weights (1 + REFITS, 2), for the rows of `Y`."""
+        plain = fit_pairs(self.X, self.Y, 0, penalty.RIDGE)
+        plain = snap(plain, np.abs(plain).max(axis=1, keepdims=True))
+        mixes = {"lasso": penalty.LASSO, "ridge": penalty.RIDGE, "net": self.rho}
+        return {"plain": plain} | {
+            name: fit_pairs(self.X, self.Y, self.lam, rho) if self.lam else plain
+            for name, rho in mixes.items()
+        }
+
+    def summary(self, name: str) -> Values:
+        """One method's weights and their sum, and how they vary over the refits."""
+        w, refits = self.fits[name][0], self.fits[name][1:]
+        figures = np.array([w.sum(), refits[:, 0].std(), refits.sum(axis=1).std()])
+        total, swing, sum_swing = snap(figures, np.abs(self.fits[name]).max())
+        return {
+            name: w,
+            f"{name}_sum": total,
+            f"{name}_swing": swing,
+            f"{name}_sum_swing": sum_swing,
+            f"{name}_zeros": np.sum(refits == 0, axis=0).astype(float),
+            f"{name}_both": int(refits.all(axis=1).sum()),
+        }
+
+    @cached_property
+    def values(self) -> Values:
+        values = {key: value for name in self.fits for key, value in self.summary(name).items()}
+        conditions = [condition_number(self.X, lam) for lam in (0, self.lam)]
+        plain, ridge = (c if math.isfinite(c) else "infinite" for c in conditions)
+        return {
+            **values,
+            "x1": self.X[:, 0],
+            "x2": self.X[:, 1],
+            "y": self.Y[0],
+            "rows": len(self.X),
+            "correlation": _near_one(float(np.corrcoef(self.X.T)[0, 1])),
+            "condition": plain,
+            "ridge_condition": ridge,
+            "ridge_alpha": penalty.ridge_alpha(self.lam, len(self.X)),
+            "lasso_alpha": penalty.lasso_alpha(self.lam),
+            "net_alpha": penalty.elastic_net_alpha(self.lam, self.rho),
+            "l1_ratio": penalty.elastic_net_l1_ratio(self.rho),
+            "setting": "copies" if self.bowl.is_trough else self.data,
+            "source": f"about_{self.data}",
+            "finding": "nudged" if self.worked else "tie" if self.bowl.is_trough else "swings",
+            "remedy": self._remedy(),
+        }
+
+    def _remedy(self) -> str:
+        if self.lam == 0:
+            return "no_penalty"
+        if self.worked:
+            return "conditioned"
+        if not self.fits["lasso"].any():
+            return "all_dropped"
+        return "tie_broken" if self.bowl.is_trough else "counted"
+
+    @gesture
+    def move_truth(self, w1: float, w2: float) -> None:
+        true1, true2 = np.clip([w1, w2], -MAX_WEIGHT, MAX_WEIGHT).tolist()
+        self.param.update(true1=true1, true2=true2)
+
+    @gesture
+    def new_data(self) -> None:
+        self.seed = (self.seed + 1) % 10**6
+
+
+def _near_one(correlation: float) -> str:
+    """Enough decimals to tell it from 1."""
+    if correlation > 1 - 1e-12:
+        return "1"
+    decimals = max(2, 1 - math.floor(math.log10(1 - correlation)))
+    return f"{round(correlation, decimals) + 0:.{decimals}f}".replace("-", "−")
