@@ -1,0 +1,96 @@
+"""One weight, its likelihood, and the two priors that ridge and lasso stand for."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from ..core import priors
+from ..core.penalty import lasso_alpha, ridge_alpha
+from .base import Model, Values, gesture
+from .settings import Count, Quantity
+
+MAX_ESTIMATE = 20
+FLAT_BELOW = 1e-100  # The width of a prior with a smaller λ could overflow.
+
+
+class Priors(Model):
+    """The data enter only through the least-squares estimate and its standard error."""
+
+    estimate = Quantity(
+        0.85,
+        (-MAX_ESTIMATE, MAX_ESTIMATE),
+        slider=(-3, 3),
+        label="Least-squares weight ŵ",
+        doc="The weight that fits the data best, with no prior.",
+    )
+    lam = Quantity(
+        2, (0, 100), slider=(0.01, 10), log=True, label="Penalty λ", doc="Narrows both priors."
+    )
+    n = Count(8, (2, 1000), slider=(2, 200), label="Rows n", doc="How many rows the data have.")
+    noise = Quantity(
+        2, (0.1, 10), slider=(0.1, 5), label="Noise σ", doc="The standard deviation of the noise."
+    )
+
+    @property
+    def error(self) -> float:
+        """The standard deviation of the likelihood."""
+        return self.noise / math.sqrt(self.n)
+
+    @property
+    def flat(self) -> bool:
+        return self.lam < FLAT_BELOW
+
+    def likelihood(self, w: np.ndarray) -> np.ndarray:
+        return priors.gaussian(w, self.estimate, self.error)
+
+    def prior(self, kind: str, w: np.ndarray) -> np.ndarray:
+        """The density of the prior that "ridge" or "lasso" stands for."""
+        if self.flat:
+            return np.zeros(len(w))
+        if kind == "ridge":
+            return priors.gaussian(w, 0, math.sqrt(self.values["prior_variance"]))
+        return priors.laplace(w, self.values["prior_scale"])
+
+    def posterior(self, kind: str, w: np.ndarray) -> np.ndarray:
+        density = priors.gaussian_posterior if kind == "ridge" else priors.laplace_posterior
+        return density(w, self.estimate, self.error, self.lam)
+
+    @cached_property
+    def tallest(self) -> float:
+        """The most that either posterior can reach, which it does when the estimate is 0."""
+        densities = (priors.gaussian_posterior, priors.laplace_posterior)
+        return max(float(density(np.array(0.0), 0, self.error, self.lam)) for density in densities)
+
+    def answers(self, estimates: np.ndarray) -> dict[str, np.ndarray]:
+        """What each summary of the posterior would be, for these least-squares estimates."""
+        return {
+            "ridge": priors.ridge_mode(estimates, self.lam),
+            "lasso": priors.lasso_mode(estimates, self.lam),
+            "mean": priors.laplace_mean(estimates, self.error, self.lam),
+        }
+
+    @cached_property
+    def values(self) -> Values:
+        answers = {name: float(w) for name, w in self.answers(np.array(self.estimate)).items()}
+        values: Values = {
+            **answers,
+            "error": self.error,
+            "threshold": self.lam / 2,
+            "ridge_alpha": ridge_alpha(self.lam, self.n),
+            "lasso_alpha": lasso_alpha(self.lam),
+        }
+        if self.flat:
+            return {**values, "outcome": "flat", "widths": "no_widths"}
+        moved = "free" if answers["lasso"] else "stuck"
+        return {
+            **values,
+            "prior_variance": priors.gaussian_variance(self.lam, self.n, self.noise),
+            "prior_scale": priors.laplace_scale(self.lam, self.n, self.noise),
+            "outcome": moved if self.estimate else "agreed",
+            "widths": "widths",
+        }
+
+    @gesture
+    def move_estimate(self, x: float, y: float) -> None:
+        self.estimate = min(max(x, -MAX_ESTIMATE), MAX_ESTIMATE)
