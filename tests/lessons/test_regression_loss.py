@@ -1,0 +1,110 @@
+"""The regression losses, their best lines, and the squares that show them."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import special
+from sklearn.linear_model import LinearRegression, QuantileRegressor
+
+from mathviz.app.lessons.regression_loss import LESSON
+from mathviz.app.plots import misses
+from mathviz.core import robust
+from mathviz.core.losses import huber, residual_losses
+from mathviz.models.regression_loss import RegressionLoss
+
+# A coarse grid makes ties, repeated x and collinear points common.
+GRID = st.lists(st.tuples(st.integers(0, 6), st.integers(-9, 9)), min_size=1, max_size=12)
+
+
+def preset(name, **changes):
+    return RegressionLoss(**{**LESSON.presets[name], **changes})
+
+
+def test_the_worked_example():
+    model = preset("Four by hand")
+    assert (model.residuals[0] ** 2).tolist() == [9, 36, 16, 49]
+    assert model.values["yours"] == 27.5
+
+
+@pytest.mark.parametrize("loss", residual_losses(2).values())
+def test_slopes_match_finite_differences(loss):
+    e, h = np.linspace(-5, 5, 40), 1e-6
+    assert loss.gradient(e) == pytest.approx((loss.value(e + h) - loss.value(e - h)) / (2 * h))
+
+
+def test_huber_is_twice_scipys_and_is_the_area_drawn():
+    e = np.array([-9, -2, 0.5, 3, 7])
+    assert huber(e, 3) == pytest.approx(2 * special.huber(3, e))
+    for cap, areas in [(3, huber(e, 3)), (np.inf, e**2)]:
+        x, y = np.moveaxis(misses.squares(np.ones((5, 2)), e, cap, 1), -1, 0)
+        shoelace = (x * np.roll(y, 1, axis=1) - y * np.roll(x, 1, axis=1)).sum(axis=1) / 2
+        assert np.abs(shoelace) == pytest.approx(areas)
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(GRID)
+def test_squared_and_absolute_match_scikit_learn(points):
+    x, y = np.array(points, dtype=float).T
+    theirs = LinearRegression().fit(x[:, None], y)
+    assert robust.best_squared(x, y).line == pytest.approx([theirs.intercept_, *theirs.coef_])
+    lowest = np.abs(y - QuantileRegressor(alpha=0).fit(x[:, None], y).predict(x[:, None])).sum()
+    best = robust.best_absolute(x, y)
+    for line in (best.line, *best.corners):
+        assert np.abs(robust.residuals(line, x, y)).sum() == pytest.approx(lowest, abs=1e-8)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(GRID, st.sampled_from([0.1, 1, 2.5, 100]))
+def test_the_pulls_balance_on_every_best_huber_line(points, delta):
+    x, y = np.array(points, dtype=float).T
+    best = robust.best_huber(x, y, delta)
+    for line in (best.line, *best.corners):
+        pulls = np.clip(y - line[0] - line[1] * x, -delta, delta)
+        assert [pulls.sum(), pulls @ x] == pytest.approx([0, 0], abs=1e-6)
+
+
+def test_a_tie_is_named_and_has_its_corners():
+    model = preset("A tie")
+    assert (model.parting, model.values["standing"]) == ("absolute_tie", "best")
+    heights = model.best["absolute"].corners @ [[1, 1], [20, 65]]
+    assert sorted(heights.round(6).tolist()) == [[15, 32], [15, 50], [33, 32], [33, 50]]
+    assert not model.best["huber"].is_tie
+    narrow = preset("A tie", loss="huber", delta=4)
+    heights = narrow.best["huber"].corners @ [[1, 1], [20, 65]]
+    assert sorted(heights.round(6).tolist()) == [[19, 36], [19, 46], [29, 36], [29, 46]]
+    assert narrow.parting == "huber_tie"
+
+
+@pytest.mark.parametrize("loss", ["squared", "absolute", "huber"])
+def test_the_line_can_be_moved_to_the_best(loss):
+    model = RegressionLoss(loss=loss)
+    assert model.values["standing"] == "beaten"
+    model.fit_line()
+    assert model.values["standing"] == "best"
+
+
+def test_one_end_of_the_line_pivots_on_the_other():
+    model = RegressionLoss(w0=10, w1=0)
+    model.move_line(0, 53, 1)
+    assert (model.w0, model.w1) == (9, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("query", "parting", "lowest"),
+    [
+        ("n=1&moved=", "single", [0, 0, 0]),
+        ("n=9&noise=0&moved=", "collinear", [0, 0, 0]),
+        ("n=3&delta=1&moved=0:5:0,1:5:1,2:5:8", "upright", [38 / 3, 8 / 3, 14 / 3]),
+        ("n=3&delta=50&moved=0:0:0,1:10:9,2:20:0", "apart", [18, 3, 18]),
+    ],
+)
+def test_links_show_their_numbers(query, parting, lowest):
+    model, notices = RegressionLoss.from_query(query)
+    assert (notices, model.parting) == ([], parting)
+    assert model.values["lowest"] == pytest.approx(lowest)
+
+
+def test_the_page_opens_on_an_outlier():
+    assert RegressionLoss().parting == "chases"
+    assert preset("No outlier").parting == "apart"
