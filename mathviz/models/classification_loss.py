@@ -1,0 +1,259 @@
+"""Three losses for a yes-or-no label: on four customers, and on a linear boundary."""
+
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+from sklearn import config_context, metrics
+
+from ..core.classifier import SUREST, baseline, score_of, separation, train
+from ..core.losses import MARGIN_LOSSES
+from ..core.rounding import significant, snap
+from ..data.classes import COUNT, two_classes
+from .base import Frames, Model, Refused, Values, gesture
+from .settings import Choice, Count, Moves, Numbers, Quantity, with_move, with_number
+
+LOSS_LABELS = {"log": "Log-loss", "squared": "Squared", "hinge": "Hinge"}
+CUSTOMERS = "ABCD"
+STEPS = {"customers": 30, "boundary": 100}
+START = (0.3, -0.4, 0.7)
+
+
+def scores_for(*probabilities: float) -> tuple[float, ...]:
+    return tuple(significant(score_of(p), 13) for p in probabilities)
+
+
+@lru_cache(maxsize=64)
+def library_losses(labels: tuple[float, ...], scores: tuple[float, ...]) -> np.ndarray:
+    """scikit-learn's mean log-loss, squared error and hinge loss."""
+    y, z = np.array(labels, dtype=int), np.array(scores, dtype=float)
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        log = metrics.log_loss(y, expit(z), labels=[0, 1])
+        squared = metrics.mean_squared_error(y, expit(z))
+        # hinge_loss needs to see both labels. A mirror image has the same margins.
+        hinge = metrics.hinge_loss(np.r_[y, 1 - y], np.r_[z, -z])
+    return snap(np.array([log, squared, hinge]), 1.0)
+
+
+class Labels(Numbers):
+    """Numbers that are each 0 or 1."""
+
+    def _validate(self, val: Any) -> None:
+        if len(val) != self.count or not set(val) <= {0, 1}:
+            raise ValueError(f"{self.name} must be {self.expects}")
+
+    @property
+    def expects(self) -> str:
+        return f"{self.count} numbers, each 0 or 1"
+
+
+class ClassificationLoss(Model):
+    """Both views descend on scores z = Xw. For the customers X is the identity: w is the scores."""
+
+    view = Choice(
+        {"customers": "Four customers", "boundary": "A boundary"},
+        label="View",
+        doc="Four predictions by hand, or a linear classifier on points.",
+    )
+    loss = Choice(LOSS_LABELS, label="Loss to descend", doc="The loss that Step goes down.")
+    rate = Quantity(
+        1,
+        (0, 5),
+        slider=(0.01, 5),
+        log=True,
+        label="Learning rate η",
+        doc="Each step moves by η times the gradient.",
+    )
+    labels = Labels((1, 0, 1, 0), (0, 1), label="Labels", doc="1 for each customer who left.")
+    scores = Numbers(
+        scores_for(0.85, 0.3, 0.6, 0.1),
+        (-1000, 1000),
+        label="Scores",
+        doc="Each customer's predicted log-odds of leaving, at step 0.",
+    )
+    base_rate = Quantity(
+        0.15, (0, 1), label="Base rate", doc="The share of 1s for which the baseline is marked."
+    )
+    classes = Choice(
+        {"overlapping": "Overlap", "separable": "Separable", "one": "One class"},
+        label="Points",
+        doc="How the classes lie before any point is dragged.",
+    )
+    penalty = Quantity(
+        0,
+        (0, 0.2),  # With ηλ ≤ 1, no run can grow exponentially.
+        slider=(0, 0.2),
+        label="Penalty λ",
+        doc="Adds λ(w₁² + w₂²) to the boundary's loss.",
+    )
+    seed = Count(1, (0, 10**6), label="Seed", doc="Picks the points.")
+    moved = Moves(COUNT, (20, 20), label="Moved points", doc="Points that were dragged.")
+    step = Count(0, (0, STEPS["boundary"]), label="Step", doc="The step that is shown.")
+
+    @cached_property
+    def problem(self) -> dict[str, Any]:
+        """The arguments of `train`, but for the loss."""
+        if self.view == "customers":
+            n = len(CUSTOMERS)
+            X, y, start = np.eye(n), np.array(self.labels, float), np.array(self.scores, float)
+            # The mean divides each slope by n. Undo that, so that a score moves by η × its slope.
+            penalty, rate = np.zeros(n), n * self.rate
+        else:
+            points, y = two_classes(self.classes, self.seed)
+            X = np.column_stack([np.ones(COUNT), *points.with_moves(self.moved)]).round(3)
+            start, penalty, rate = np.array(START), self.penalty * np.array([0.0, 1, 1]), self.rate
+        return {"X": X, "y": y, "penalty": penalty, "start": start, "rate": rate}
+
+    @cached_property
+    def path(self) -> np.ndarray:
+        return train(MARGIN_LOSSES[self.loss], steps=self.final_step, **self.problem)
+
+    @property
+    def final_step(self) -> int:
+        return STEPS[self.view]
+
+    @cached_property
+    def margins(self) -> np.ndarray:
+        """Each row's score at each step, signed so that positive is right: (steps + 1, n)."""
+        return snap(self.path @ self.problem["X"].T * (2 * self.problem["y"] - 1), 1.0)
+
+    @cached_property
+    def costs(self) -> dict[str, np.ndarray]:
+        return {name: snap(loss.value(self.margins), 1.0) for name, loss in MARGIN_LOSSES.items()}
+
+    @cached_property
+    def slopes(self) -> np.ndarray:
+        """The slope of the chosen loss at each margin."""
+        return snap(MARGIN_LOSSES[self.loss].gradient(self.margins), 1.0)
+
+    @cached_property
+    def frames(self) -> Frames:
+        means = {f"mean_{name}": cost.mean(axis=1) for name, cost in self.costs.items()}
+        total = means[f"mean_{self.loss}"] + self.path**2 @ self.problem["penalty"]
+        # The row with the lowest margin has the highest cost under every loss.
+        step, worst = np.arange(len(total)), self.margins.argmin(axis=1)
+        return {
+            **means,
+            "step": step,
+            "total": total,
+            "worst_margin": self.margins[step, worst],
+            "worst_slope": self.slopes[step, worst],
+            **(self._customers(worst) if self.view == "customers" else self._boundary(total)),
+        }
+
+    def _customers(self, worst: np.ndarray) -> Frames:
+        cost, margin = self.costs[self.loss], self.margins.min(axis=1)
+        shares = np.round(100 * cost / np.maximum(cost.sum(axis=1, keepdims=True), 1e-300))
+        remark = np.select(
+            [
+                np.isclose(margin, -SUREST, rtol=1e-9),
+                margin < -SUREST,
+                cost.sum(axis=1) == 0,
+                margin < -2,
+                np.full(len(margin), len(set(self.labels)) == 1),
+            ],
+            ["clipped", "huge", f"free_{self.loss}", f"confident_{self.loss}", "one_label"],
+            "share",
+        )
+        return {
+            **{f"cost_{name}": cost for name, cost in self.costs.items()},
+            "p": snap(expit(self.path), 1.0),
+            "shares": shares,
+            "worst": worst,
+            "worst_name": np.array(list(CUSTOMERS))[worst],
+            "worst_share": shares.max(axis=1),
+            "remark": remark,
+        }
+
+    def _boundary(self, total: np.ndarray) -> Frames:
+        rose = np.diff(total, prepend=np.inf) > 1e-9
+        inside = np.sum(self.slopes != 0, axis=1)
+        if self.rate == 0:
+            remark = np.full(len(total), "frozen")
+        else:
+            remark = np.select(
+                [(self.loss == "hinge") & (total == 0), rose],
+                ["stopped", "rose_hinge" if self.loss == "hinge" else "rose"],
+                self.outlook,
+            )
+        return {
+            "size": np.hypot(self.path[:, 1], self.path[:, 2]),
+            "wrong": np.sum(self.margins <= 0, axis=1),
+            "inside": inside,
+            "remark": remark,
+        }
+
+    @cached_property
+    def outlook(self) -> str:
+        """What the points and the penalty mean for the boundary's best weights."""
+        if self.classes == "one":
+            return "one_class_hinge" if self.loss == "hinge" else "one_class"
+        if self.loss == "hinge":
+            return "support"
+        if self.penalty > 0:
+            return "held"
+        kind = separation(self.problem["X"][:, 1:], self.problem["y"])
+        if self.loss == "log":
+            return f"{kind}_log"
+        return "separable_squared" if kind == "separable" else "overlapping_squared"
+
+    @cached_property
+    def values(self) -> Values:
+        problem = self.problem
+        own_rate = problem["y"].mean()
+        penalized = self.view == "boundary" and self.penalty > 1e-300
+        return {
+            **{name: problem[name] for name in ("X", "y", "start")},
+            "penalties": problem["penalty"],
+            "stride": problem["rate"],
+            "n": len(problem["y"]),
+            "baseline": float(baseline(np.array(self.base_rate, float))),
+            "base_percent": significant(100 * self.base_rate, 12),
+            "own_rate": own_rate,
+            "own_baseline": float(baseline(own_rate)),
+            "summary": "summary_penalized" if penalized else f"summary_{self.view}",
+            "loss_name": {"log": "log-loss", "squared": "squared error"}.get(
+                self.loss, "hinge loss"
+            ),
+            "setup": f"setup_{self.view}",
+            "strength": "penalized" if penalized else "plain",
+            "C": 1 / (2 * COUNT * max(self.penalty, 1e-300)),
+        }
+
+    @gesture
+    def set_label(self, label: float, index: float) -> None:
+        if label not in (0, 1):
+            raise Refused("A label must be 1 (left) or 0 (stayed).")
+        self.labels = with_number(self.labels, index, label)
+
+    @gesture
+    def set_probability(self, p: float, index: float) -> None:
+        if not 0 <= p <= 1:
+            raise Refused("A probability must be from 0 to 1.")
+        self.set_score(scores_for(p)[0], index)
+
+    @gesture
+    def set_score(self, score: float, index: float) -> None:
+        self.scores = with_number(self.scores, index, score)
+
+    @gesture
+    def move_margin(self, margin: float, _height: float, index: float) -> None:
+        self.set_score(margin if self.labels[int(index) % len(CUSTOMERS)] else -margin, index)
+
+    @gesture
+    def flip(self) -> None:
+        """Turn each p into 1 − p."""
+        self.param.update(scores=tuple(-score for score in self.scores), step=0)
+
+    @gesture
+    def move_base_rate(self, rate: float, _height: float) -> None:
+        self.base_rate = min(max(rate, 0), 1)
+
+    @gesture
+    def move_point(self, x: float, y: float, index: float) -> None:
+        self.moved = with_move(self.moved, index, x, y)
+
+    @gesture
+    def new_data(self) -> None:
+        self.param.update(seed=(self.seed + 1) % 10**6, moved=())
