@@ -1,4 +1,7 @@
-"""The descent loop, and the rule for one step."""
+"""The descent loop, and the plainest rule for one step.
+
+Other rules are in `rules`, gradients of a few rows in `batches`, and ways to stop in `stopping`.
+"""
 
 from collections.abc import Callable
 
@@ -8,17 +11,20 @@ from .arrays import Array
 
 Gradient = Callable[[Array], Array]
 Rule = Callable[[Array, Array], Array]
+Stop = Callable[[list[Array]], bool]
 
 
-def plain(rate: float) -> Rule:
+def plain(rate: float | Array) -> Rule:
     """Plain descent: w ← w − η∇J."""
     return lambda w, gradient: w - rate * gradient
 
 
-def descend(gradient: Gradient, start: Array, rule: Rule, steps: int) -> Array:
+def descend(
+    gradient: Gradient, start: Array, rule: Rule, steps: int, stop: Stop | None = None
+) -> Array:
     """Walk from the start. Row k of the result holds the weights after k steps."""
     path = [start]
-    for _ in range(steps):
+    while len(path) <= steps and not (stop and stop(path)):
         w = path[-1]
         path.append(rule(w, gradient(w)))
     return np.array(path)

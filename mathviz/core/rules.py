@@ -1,0 +1,47 @@
+"""Update rules with a memory. Each call makes a rule for one run, whose memory starts at 0."""
+
+import numpy as np
+
+from .arrays import Array
+from .descent import Rule
+
+
+def momentum(rate: float, beta: float = 0.9) -> Rule:
+    """Polyak's heavy ball: v ← βv + g, then w ← w − ηv."""
+    velocity: Array | float = 0.0
+
+    def rule(w: Array, gradient: Array) -> Array:
+        nonlocal velocity
+        velocity = beta * velocity + gradient
+        return w - rate * velocity
+
+    return rule
+
+
+def rmsprop(rate: float, decay: float = 0.9, epsilon: float = 1e-8) -> Rule:
+    """Uncentered RMSProp: s ← ρs + (1 − ρ)g², then w ← w − ηg / (√s + ε)."""
+    square: Array | float = 0.0
+
+    def rule(w: Array, gradient: Array) -> Array:
+        nonlocal square
+        square = decay * square + (1 - decay) * gradient**2
+        return w - rate * gradient / (np.sqrt(square) + epsilon)
+
+    return rule
+
+
+def adam(rate: float, beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-8) -> Rule:
+    """Kingma and Ba's Adam: running means of g and g², corrected for starting at 0."""
+    mean: Array | float = 0.0
+    square: Array | float = 0.0
+    t = 0
+
+    def rule(w: Array, gradient: Array) -> Array:
+        nonlocal mean, square, t
+        t += 1
+        mean = beta1 * mean + (1 - beta1) * gradient
+        square = beta2 * square + (1 - beta2) * gradient**2
+        size: Array = np.sqrt(square / (1 - beta2**t)) + epsilon
+        return w - rate / (1 - beta1**t) * mean / size
+
+    return rule
