@@ -1,0 +1,233 @@
+"""Draws from a distribution, and averages of draws, beside their exact probabilities."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import stats
+
+from ..core.distributions import (
+    MAX_AVERAGED,
+    MAX_DRAWS,
+    Interval,
+    Law,
+    averages,
+    law_of_average,
+    sample,
+)
+from .base import Model, Values, gesture
+from .settings import Choice, Count, Quantity
+from .wording import written
+
+FAR = 2 * 10**6
+CENTERS = {"skewed": 1.0, "cauchy": 0.0}
+# Each family has a scale of its own, so each keeps its own interval.
+ENDS = {
+    "normal": ("low", "high"),
+    "binomial": ("fewest", "most"),
+    "poisson": ("fewest_events", "most_events"),
+}
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A distribution, some draws from it, and an interval to count them in."""
+
+    law: Law
+    draws: np.ndarray
+    interval: Interval
+
+    @cached_property
+    def inside(self) -> np.ndarray:
+        return self.interval.holds(self.draws)
+
+    @cached_property
+    def split(self) -> np.ndarray:
+        return self.law.split(self.interval)
+
+
+class Distributions(Model):
+    """One of three families with an interval, or averages of skewed and of Cauchy draws."""
+
+    view = Choice(
+        {"single": "Single draws", "averages": "Averages"},
+        label="Look at",
+        doc="Draws one by one, or averages of several.",
+    )
+    family = Choice(
+        {"normal": "Normal", "binomial": "Binomial", "poisson": "Poisson"},
+        label="Distribution",
+        doc="A measurement, a count of successes, or a count of events.",
+    )
+    mean = Quantity(45, (-1000, 1000), slider=(25, 65), label="Mean μ", doc="The bell's middle.")
+    sd = Quantity(
+        12, (0.001, 1000), slider=(3, 16), label="Standard deviation σ", doc="The bell's width."
+    )
+    trials = Count(100, (1, 10**6), slider=(1, 100), label="Trials m", doc="Tries in one draw.")
+    chance = Quantity(
+        0.082, (0, 1), slider=(0, 1), label="Chance of success q", doc="The same for each trial."
+    )
+    events = Quantity(
+        3,
+        (0, 10**6),
+        slider=(0.1, 50),
+        log=True,
+        label="Rate r",
+        doc="The average number of events in one draw.",
+    )
+    low = Quantity(33, (-FAR, FAR), label="Interval from", doc="One end, for the normal.")
+    high = Quantity(57, (-FAR, FAR), label="Interval to", doc="The other end, for the normal.")
+    fewest = Count(4, (0, FAR), label="Successes from", doc="One end, for the binomial.")
+    most = Count(13, (0, FAR), label="Successes to", doc="The other end, for the binomial.")
+    fewest_events = Count(2, (0, FAR), label="Events from", doc="One end, for the Poisson.")
+    most_events = Count(5, (0, FAR), label="Events to", doc="The other end, for the Poisson.")
+    ends = Choice(
+        {"included": "Included", "excluded": "Left out"},
+        label="Ends of the interval",
+        doc="Whether a draw that lands exactly on an end counts.",
+    )
+    averaged = Count(
+        5,
+        (1, MAX_AVERAGED),
+        slider=(1, MAX_AVERAGED),
+        label="Draws in each average k",
+        doc="How many draws go into one average.",
+    )
+    reach = Quantity(
+        0.5, (0, 6), label="Distance from the center", doc="How near an average must be to count."
+    )
+    draws = Count(100, (0, MAX_DRAWS), label="Size of the pile", doc="How many are drawn so far.")
+    seed = Count(3, (0, 10**6), label="Seed", doc="Picks the draws.")
+
+    @cached_property
+    def law(self) -> Law:
+        return {
+            "normal": Law(stats.norm, (self.mean, self.sd)),
+            "binomial": Law(stats.binom, (self.trials, self.chance)),
+            "poisson": Law(stats.poisson, (self.events,)),
+        }[self.family]
+
+    @cached_property
+    def moments(self) -> tuple[float, float]:
+        """The mean and the standard deviation."""
+        successes = self.trials * self.chance
+        return {
+            "normal": (self.mean, self.sd),
+            "binomial": (successes, math.sqrt(successes * (1 - self.chance))),
+            "poisson": (self.events, math.sqrt(self.events)),
+        }[self.family]
+
+    @property
+    def handles(self) -> list[float]:
+        """The interval's two ends, which may have been dragged past each other."""
+        return [getattr(self, name) for name in ENDS[self.family]]
+
+    @cached_property
+    def single(self) -> Experiment:
+        interval = Interval(min(self.handles), max(self.handles), self.ends == "included")
+        return Experiment(self.law, sample(self.law, self.draws, self.seed), interval)
+
+    @cached_property
+    def averages(self) -> dict[str, Experiment]:
+        return {
+            kind: Experiment(
+                law_of_average(kind, self.averaged),
+                averages(kind, self.seed)[: self.draws, self.averaged - 1],
+                Interval(center - self.reach, center + self.reach),
+            )
+            for kind, center in CENTERS.items()
+        }
+
+    @cached_property
+    def values(self) -> Values:
+        own = self._of_single() if self.view == "single" else self._of_averages()
+        return {"bounds": sorted(self.handles), "math": f"math_{self.view}", **own}
+
+    def _of_single(self) -> Values:
+        trial, (center, spread) = self.single, self.moments
+        low, high, closed = trial.interval
+        below, probability, above = trial.split
+        hits, sign = int(trial.inside.sum()), "≤" if closed else "<"
+        remark = "ends_count" if self.law.discrete else "ends_weightless"
+        return {
+            "event": f"{written(low)} {sign} x {sign} {written(high)}",
+            "span": f"{written(low)} and {written(high)}",
+            "ends_are": "included" if closed else "left out",
+            "probability": probability,
+            "percent": 100 * probability,
+            "below": 100 * below,
+            "above": 100 * above,
+            "hits": hits,
+            "share": 100 * hits / max(self.draws, 1),
+            "latest": trial.draws[-1] if self.draws else 0,
+            "wobble": 100 * math.sqrt(probability * (below + above) / max(self.draws, 1)),
+            "center": center,
+            "spread": spread,
+            "tally": {0: "no_draws", 1: "one_inside" if hits else "one_outside"}.get(
+                self.draws, "counted"
+            ),
+            "exactly": self._exactly(),
+            "formula": f"formula_{self.family}",
+            "remark": remark,
+            "estimate": "estimated" if self.draws else "not_estimated",
+        }
+
+    def _exactly(self) -> str:
+        """A probability that prints as 0 or 100% need not be either."""
+        trial = self.single
+        if self.moments[1] == 0:
+            return "certain"
+        low, high = trial.interval.on_counts() if self.law.discrete else trial.interval[:2]
+        most = self.trials if self.family == "binomial" else math.inf
+        if low == high or low > most:
+            return "empty"
+        if self.law.discrete and low < 0 and high > most:
+            return "exact"
+        chance = trial.split[1]
+        return "nearly_never" if chance == 0 else "nearly_always" if chance > 0.9995 else "exact"
+
+    def _of_averages(self) -> Values:
+        values: Values = {
+            "tally": "averaged" if self.averaged > 1 else "not_averaged",
+            "exactly": "cauchy_stays" if self.averaged > 1 else "average_more",
+            "near": written(self.reach),
+            "spread": 1 / math.sqrt(self.averaged),
+            "skewness": 2 / math.sqrt(self.averaged),
+        }
+        for kind, trial in self.averages.items():
+            values[f"{kind}_percent"] = 100 * trial.split[1]
+            values[f"{kind}_hits"] = int(trial.inside.sum())
+        return values
+
+    def _draw(self, more: int) -> None:
+        if self.draws + more > MAX_DRAWS:
+            self.clear()
+        self.draws += more
+
+    @gesture
+    def draw_one(self) -> None:
+        self._draw(1)
+
+    @gesture
+    def draw_hundred(self) -> None:
+        self._draw(100)
+
+    @gesture
+    def draw_ten_thousand(self) -> None:
+        self._draw(10_000)
+
+    @gesture
+    def clear(self) -> None:
+        """Start a new pile, which will hold other draws."""
+        self.param.update(draws=0, seed=(self.seed + 1) % 10**6)
+
+    @gesture
+    def move_end(self, x: float, _: float, index: float) -> None:
+        end = max(round(x), 0) if self.law.discrete else x
+        setattr(self, ENDS[self.family][index > 0], end)
+
+    @gesture
+    def move_reach(self, x: float, _: float, index: float) -> None:
+        """Drag an end on the skewed plot (index 0) or on the Cauchy plot (index 1)."""
+        self.reach = min(round(abs(x - CENTERS["cauchy" if index else "skewed"]), 2), 6)
