@@ -1,0 +1,189 @@
+"""A thousand people, split by a condition and by evidence of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..core.bayes import EVERYONE, A, B, C, conditional, crowd, joint
+from .base import Model, Values, gesture
+from .settings import Choice, Quantity
+
+SIZE = 1000
+STORIES = {
+    "hospital": {
+        "people": "patients",
+        "outcome": "be readmitted",
+        "a": "got readmitted",
+        "not_a": "did not",
+        "b": "stayed before",
+        "c": "lived alone",
+    },
+    "subscribers": {
+        "people": "subscribers",
+        "outcome": "cancel",
+        "a": "canceled",
+        "not_a": "did not",
+        "b": "filed a ticket",
+        "c": "paid late",
+    },
+}
+
+
+@dataclass(frozen=True)
+class Group:
+    """People with the same evidence. `risk` is P(A | evidence), if that evidence can occur."""
+
+    name: str
+    cells: np.ndarray
+    risk: float | None
+    flagged: bool
+
+
+def _chance(default: float, label: str, doc: str) -> Quantity:
+    return Quantity(default, (0, 1), slider=(0, 1), label=label, doc=doc)
+
+
+class Bayes(Model):
+    """A prior and the likelihoods of two pieces of evidence, and whom to count."""
+
+    story = Choice(
+        {"hospital": "Hospital", "subscribers": "Subscribers"},
+        label="Story",
+        doc="What A, B and C stand for. The numbers stay as they are.",
+    )
+    given = Choice(
+        {
+            "b": "B",
+            "not_b": "Not B",
+            "both": "B and C",
+            "a": "A",
+            "flagged": "Flagged",
+            "all": "All",
+        },
+        label="Count only those with",
+        doc="The people who still count. The others are dimmed.",
+    )
+    prior = _chance(0.15, "Prior P(A)", "How common A is before any evidence.")
+    b_if_a = _chance(0.6, "Likelihood P(B | A)", "How common B is among those with A.")
+    b_if_not = _chance(0.2, "Likelihood P(B | not A)", "How common B is among the rest.")
+    evidence = Choice(
+        {"one": "B alone", "two": "B and a second sign, C"},
+        label="Evidence",
+        doc="C is independent of B among those with A, and among the rest.",
+    )
+    c_if_a = _chance(0.5, "Likelihood P(C | A)", "How common C is among those with A.")
+    c_if_not = _chance(0.2, "Likelihood P(C | not A)", "How common C is among the rest.")
+    threshold = _chance(0.5, "Alert threshold", "People with at least this risk of A are flagged.")
+
+    @property
+    def uses_c(self) -> bool:
+        return bool(self.evidence == "two" or self.given == "both")
+
+    @property
+    def _chances(self) -> tuple[float, tuple[float, float], tuple[float, float]]:
+        return self.prior, (self.b_if_a, self.b_if_not), (self.c_if_a, self.c_if_not)
+
+    @cached_property
+    def exact(self) -> np.ndarray:
+        return joint(*self._chances)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return crowd(SIZE, *self._chances)
+
+    def count(self, event: np.ndarray) -> int:
+        return int(self.counts[event].sum())
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        events = {"with B": B, "without B": ~B}
+        if self.uses_c:
+            events = {"with B and C": B & C, "B only": B & ~C, "C only": ~B & C, "neither": ~B & ~C}
+        groups = []
+        for name, cells in events.items():
+            risk = conditional(self.exact, A, cells)
+            flagged = risk is not None and risk >= self.threshold * (1 - 1e-12)
+            groups.append(Group(name, cells, risk, flagged))
+        return groups
+
+    @cached_property
+    def flagged(self) -> np.ndarray:
+        return np.asarray(np.any([g.cells & g.flagged for g in self.groups], axis=0))
+
+    @cached_property
+    def counted(self) -> np.ndarray:
+        """The cells that the condition keeps."""
+        events = {"b": B, "not_b": ~B, "both": B & C, "a": A, "all": EVERYONE}
+        return events.get(self.given, self.flagged)
+
+    @cached_property
+    def values(self) -> Values:
+        return {
+            **STORIES[self.story],
+            **self._fraction(),
+            **self._rule(),
+            **self._alert(),
+            "prior_percent": 100 * self.prior,
+            "b_if_a_percent": 100 * self.b_if_a,
+            "b_if_not_percent": 100 * self.b_if_not,
+        }
+
+    def _fraction(self) -> Values:
+        """The share of those who still count that have A; or, given A, that have B."""
+        asked = B if self.given == "a" else A
+        part, whole = self.count(asked & self.counted), self.count(self.counted)
+        exact = conditional(self.exact, asked, self.counted)
+        share = part / max(whole, 1)
+        if exact is None:
+            finding = "nobody_flagged" if self.given == "flagged" else "impossible"
+            result = "silent"
+        else:
+            finding = f"among_{self.given}" if whole else "too_rare"
+            result = "rounded" if whole and abs(share - exact) > 1e-9 * exact else "agrees"
+        names = {"b": "B", "not_b": "not B", "both": "B and C", "a": "A", "flagged": "flagged"}
+        asks = {"a": "P(B | A)", "all": "P(A)"}.get(self.given)
+        return {
+            "part": part,
+            "whole": whole,
+            "share": 100 * share,
+            "percent": 100 * (exact or 0),
+            "condition": names.get(self.given, ""),
+            "asked": (asks or f"P(A | {names[self.given]})").replace(" ", "\N{NO-BREAK SPACE}"),
+            "finding": finding,
+            "result": result,
+        }
+
+    def _rule(self) -> Values:
+        """The parts of Bayes' rule, and what is undefined among them."""
+        after, without, both = (conditional(self.exact, A, given) for given in (B, ~B, B & C))
+        values: Values = {
+            "true_alarms": self.exact[A & B].sum(),
+            "false_alarms": self.exact[~A & B].sum(),
+            "p_b": self.exact[B].sum(),
+            "not_prior": 1 - self.prior,
+            "true_both": self.exact[A & B & C].sum(),
+            "false_both": self.exact[~A & B & C].sum(),
+            "rule": "no_rule" if after is None else "bayes_rule",
+            "second": "no_second" if both is None else "second_rule",
+        }
+        known = {"posterior": after, "without": without, "posterior_both": both}
+        for name, base in (("lift", self.prior), ("relative_risk", without)):
+            # Below 10⁻³⁰⁰ the ratio would overflow.
+            known[name] = after / base if after is not None and base and base > 1e-300 else None
+            values[f"{name}_is"] = f"no_{name}" if known[name] is None else f"has_{name}"
+        return values | {name: value for name, value in known.items() if value is not None}
+
+    def _alert(self) -> Values:
+        return {
+            "cutoff": 100 * self.threshold,
+            "highest": 100 * max(group.risk or 0 for group in self.groups),
+            "flagged": self.count(self.flagged),
+            "caught": self.count(self.flagged & A),
+            "missed": self.count(~self.flagged & A),
+        }
+
+    @gesture
+    def move_threshold(self, percent: float, _: float) -> None:
+        """Move the threshold, and show whom it flags."""
+        self.param.update(threshold=min(max(round(percent), 0), 100) / 100, given="flagged")
