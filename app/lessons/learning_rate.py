@@ -172,7 +172,7 @@ LESSON = Lesson(
     controls=("rate", "scaling", "data"),
     more=("cap", "change", "norm", Button("new_data", "New data"), *LINE_SETTINGS),
     presets={
-        "Stops too soon": {"rate": 0.002, "change": 0.5, "step": 40},
+        "Stops too soon": {"rate": 0.025, "cap": 200, "step": 600},
         "Near the limit": {"rate": 0.37, "step": 40},
         "Four customers": {
             "data": "customers",
