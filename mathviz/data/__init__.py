@@ -1,1 +1,1 @@
-"""Seeded data sets."""
+"""Seeded data sets, and the reader for a learner's own table."""
