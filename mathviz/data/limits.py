@@ -16,7 +16,7 @@ class TableError(ValueError):
 def check_bytes(size: int, what: str) -> None:
     if size > MAX_BYTES:
         raise TableError(
-            f"{what} {size / 2**20:,.1f} MB, which is over the limit of {MAX_BYTES >> 20} MB. "
+            f"{what} over the limit of {MAX_BYTES >> 20} MB. "
             "Keep fewer rows or columns, and save it as CSV."
         )
 

@@ -1,0 +1,121 @@
+"""`mathviz fit` gives certified values, or names the state in which there are none."""
+
+import json
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from mathviz.app.fit_command import fit
+from tests.workbooks import workbook
+
+
+def run(content, *arguments):
+    return CliRunner().invoke(fit, ["-", *arguments], input=content, catch_exceptions=False)
+
+
+def fitted(content, *arguments):
+    result = run(content, *arguments, "--json")
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def fit_columns(*features, **columns):
+    rows = zip(*(np.asarray(column).tolist() for column in columns.values()), strict=True)
+    text = "\n".join([",".join(columns), *(",".join(map(repr, row)) for row in rows)])
+    result = fitted(text, "--target", "y", *(["--features", *features] if features else []))
+    return result, {finding["state"] for finding in result["diagnosis"]}
+
+
+def nist_as_csv(path, features):
+    rows = [line.split() for line in path.read_text().splitlines()[60:] if line.strip()]
+    powers = range(1, len(features) + 1)
+    lines = [[y, *(repr(float(Fraction(x) ** k)) for k in powers)] for y, x in rows]
+    return "\n".join(",".join(line) for line in [["y", *features], *lines])
+
+
+def test_every_reference_table_gives_its_values(reference):
+    cases = json.loads((reference / "expected.json").read_text())
+    assert cases
+    for case in cases:
+        path, features = reference / case["file"], case["features"]
+        content = nist_as_csv(path, features) if path.suffix == ".dat" else path.read_bytes()
+        columns = [name.partition("=")[0] for name in features]
+        result = fitted(content, "--features", *columns, "--target", case["target"])
+        # These two are built to be ill-conditioned: rounding the input alone costs digits.
+        digits = {"Filip": 6, "Wampler5": 5}.get(path.stem, 8)
+        assert list(result["coefficients"]) == features
+        result["coefficients"] = list(result["coefficients"].values())
+        for key in {"rows_used", "intercept", "coefficients", "mse", "r_squared"} & set(case):
+            assert result[key] == pytest.approx(case[key], rel=10.0**-digits, abs=0), (path, key)
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "left_out"),
+    [("Advertising", "Sales", ["column 1"]), ("Auto", "mpg", ["name"]), ("penguins", "year", [])],
+)
+def test_it_says_which_columns_it_left_out(reference, name, target, left_out):
+    content = (reference / "tables" / f"{name}.csv").read_bytes()
+    assert list(fitted(content, "--target", target)["left_out"]) == left_out
+
+
+@pytest.mark.parametrize("rows", [50, 6000])
+@pytest.mark.parametrize("offset", [2000, 1_700_000_000, 1_700_000_000_000_000])
+def test_a_huge_offset_with_a_tiny_spread(offset, rows):
+    tick, other = np.random.default_rng(0).integers(0, 9, (2, rows))
+    result, states = fit_columns(time=offset + tick, other=other, y=3 * tick - 2 * other + 5)
+    assert result["coefficients"] == pytest.approx({"time": 3, "other": -2}, rel=1e-12)
+    assert result["intercept"] == pytest.approx(5 - 3 * offset, rel=1e-12)
+    assert (result["mse"], result["r_squared"], states) == (0, 1, {"unscaled"})
+
+
+def test_columns_a_million_times_apart():
+    a, b, c, noise = np.random.default_rng(1).normal(size=(4, 80))
+    y = a + 2 * b + 3 * c + noise
+    expected = np.linalg.lstsq(np.column_stack([a, b, c, np.ones(80)]), y)[0][:3] / [1e-6, 1, 1e6]
+    result, states = fit_columns(a=a * 1e-6, b=b, c=c * 1e6, y=y)
+    assert list(result["coefficients"].values()) == pytest.approx(expected, rel=1e-11, abs=0)
+    assert states == {"unscaled"}
+
+
+def test_more_features_than_rows():
+    table = np.random.default_rng(2).normal(size=(9, 5))
+    result, states = fit_columns(**dict(zip("abcdefghy", table, strict=True)))
+    predicted = result["intercept"] + list(result["coefficients"].values()) @ table[:-1]
+    assert predicted == pytest.approx(table[-1])
+    assert states == {"few_rows", "overfit"}
+
+
+def test_a_sum_that_is_exact_only_in_decimals_is_a_tie():
+    a, b, noise = np.random.default_rng(3).normal(size=(3, 40)).round(2)
+    result, states = fit_columns(a=a + 1e6, b=b, total=(a + b + 1e6).round(2), y=a + noise)
+    assert "tied" in states
+    assert max(map(abs, result["coefficients"].values())) < 2
+
+
+def test_other_named_states():
+    a, b, noise = np.random.default_rng(4).normal(size=(3, 60))
+    assert fit_columns(a=a, b=b, y=a + noise)[1] == set()
+    result, states = fit_columns(a=a, b=b, twin=a + 0.01 * noise, y=noise + b)
+    assert states == {"near_copies"}
+    assert {"“a”", "“twin”"} <= set(result["diagnosis"][0]["message"].replace(",", "").split())
+    result, states = fit_columns("a", "one", a=a, one=np.full(60, 0.1), y=a)
+    assert (result["coefficients"]["one"], states) == (0, {"constant_feature"})
+    result, states = fit_columns(a=a, y=np.full(60, 0.1))
+    assert (result["r_squared"], result["intercept"], states) == (None, 0.1, {"constant_target"})
+
+
+def test_the_text_names_the_features_and_the_dropped_rows(tmp_path):
+    path = tmp_path / "any.name"
+    rows = [["x", "same", "y"], [1, 7, 3], [2, 7, 5], ["?", 7, 6], [4, 7, 9]]
+    path.write_bytes(workbook({"Cover": [["Hello"]], "Data": rows}))
+    output = CliRunner().invoke(fit, [str(path), "--target", "y", "--sheet", "Data"]).stdout
+    for words in ("Features: x", "Left out same: Constant.", "Dropped 1 of 4", "(intercept) 1 x 2"):
+        assert words in " ".join(output.split())
+
+
+def test_a_refusal_goes_to_standard_error():
+    result = run("x,y\n1,2\n3,5\n", "--target", "z", "--json")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "no column “z”" in result.stderr
