@@ -15,7 +15,7 @@ def site():
     """The address of a running mathviz, which must log no fault."""
     with running_server() as server:
         yield server.url
-        assert "Traceback" not in server.log()
+        assert server.log() == ""
 
 
 @pytest.fixture(scope="session")

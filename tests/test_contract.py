@@ -11,10 +11,12 @@ import pytest
 
 from mathviz.app.catalog import LESSONS
 from mathviz.app.plots.plot import Layer, Plot
+from mathviz.app.shell.lecture import PAGE_KEYS
 from mathviz.app.shell.lesson import Button
 from mathviz.app.shell.scene import Packer, scene_of
 from mathviz.app.shell.text import SLOT
 from mathviz.app.shell.visit import Visit
+from mathviz.models.base import Model
 from mathviz.models.settings import Choice, Count, Moves, Numbers, Quantity, Words
 
 pytestmark = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
@@ -169,6 +171,7 @@ def test_the_page_has_its_parts(lesson):
     assert {"Intuition", "Math"} <= set(lesson.text.sections)
     assert 2 <= len(lesson.presets) <= 4
     assert all(setting.label and setting.doc for setting in lesson.model.settings().values())
+    assert not set(lesson.model.settings()) & {*dir(Model), *PAGE_KEYS}
     hints = lesson.draw(lesson.model()).hints
     shown = [
         c for c in lesson.controls if isinstance(c, str) and not (c in hints and hints[c].hidden)

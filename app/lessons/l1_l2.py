@@ -61,7 +61,10 @@ def budget(m: L1L2, shape: str) -> Plot:
         ],
         note=BUDGETS[shape],
         role=shape,
-        facts={"the same fit as a penalty with λ": f"[[{shape}_lam]]"},
+        facts={
+            "matching λ": f"[[{shape}_lam]]",
+            "zeros": f"[[{shape}_zeros]] of [[{shape}_tried]]",
+        },
         lead=shape != "net",
     )
 

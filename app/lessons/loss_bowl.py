@@ -8,6 +8,7 @@ from mathviz.models.narration import outcome
 
 from ..plots import descent, marks
 from ..plots.plot import Axis, Plot
+from ..plots.solid import Surface
 from ..shell.lesson import Button, Hint, Lesson, Picture, Prediction
 
 SLOPE_AXIS = {"given": "slope w₁", "centered": "slope w₁", "standardized": "slope w₁ per s.d."}
@@ -18,7 +19,14 @@ def bowl(m: LossBowl) -> Plot:
     kept = marks.NOWHERE
     if m.kept_run:  # The same lines, wherever they lie on today's map.
         kept = m.problem.scaling.to_weights(m.kept_problem.scaling.to_line(m.kept_run.path))
-    return Plot(
+    paths = [
+        marks.whole_path(kept, "kept"),
+        marks.label("Kept run", kept[min(2, len(kept) - 1) :][:1], "kept"),
+        marks.next_step(m.run.path),
+        marks.trail(m.run.path),
+        marks.step_label(m.run.path),
+    ]
+    flat = Plot(
         "bowl",
         "Every line is a point",
         "Contour map of the loss. At step [[step]] the intercept is [[intercept]] and the slope "
@@ -28,17 +36,19 @@ def bowl(m: LossBowl) -> Plot:
         frame,
         [
             descent.bowl_map(m, m.problem, frame),
-            marks.whole_path(kept, "kept"),
-            marks.label("Kept run", kept[min(2, len(kept) - 1) :][:1], "kept"),
-            marks.next_step(m.run.path),
-            marks.trail(m.run.path),
+            *paths,
             descent.start_handle(m, m.problem),
             marks.label("Start: drag me", m.run.path[0], sides=("below", "above"), gap=19),
-            marks.step_label(m.run.path),
         ],
         note="stronger blue is lower loss",
         lead=True,
     )
+    if m.view == "contours":
+        return flat
+    start, best = m.run.path[0], m.problem.best_weights(m.start)
+    ends = [marks.ring(best), marks.label("Best fit", best), marks.label("Start", start)]
+    surface = Surface.of_bowl(m.problem.bowl, start, frame)
+    return surface.plot(flat, [*ends, *paths], "The height is the loss")
 
 
 def line(m: LossBowl) -> Plot:
@@ -114,6 +124,7 @@ LESSON = Lesson(
     controls=(
         "rate",
         "scaling",
+        "view",
         Button("keep_run", "Keep this run"),
         Button("forget_run", "Forget"),
     ),

@@ -11,6 +11,7 @@ from mathviz.models.standings import NAMES
 from ..plots import descent, marks
 from ..plots.plot import Axis, Frame, Plot, padded
 from ..plots.race import Runner, lit_points
+from ..plots.solid import Surface
 from ..plots.surfaces import FRAMES, surface_map
 from ..plots.table import Cell, Table
 from ..shell.lesson import Button, Hint, Lesson, Picture, Prediction
@@ -52,7 +53,8 @@ def landscape(m: Optimizers) -> Plot:
         ground = list(surface_map(m.surface))
         start = marks.handle("move_start", "Start", m.origin, drops=True, snaps_to=level)
         x, y = "weight a", "weight b"
-    return Plot(
+    paths = [RUNNERS[name].on_map(lane.path) for name, lane in m.lanes.items()]
+    flat = Plot(
         "map",
         "One start, " + ("three batch sizes" if m.view == "batches" else "four rules"),
         "Contour map of the loss, with each runner's path up to step [[step]].",
@@ -61,13 +63,20 @@ def landscape(m: Optimizers) -> Plot:
         frame,
         [
             ground,
-            *(RUNNERS[name].on_map(lane.path) for name, lane in m.lanes.items()),
+            *paths,
             start,
             marks.label("Start: drag me", m.origin, sides=("below", "above"), gap=19),
         ],
         note="bluer is lower",
         lead=True,
     )
+    if m.look == "contours":
+        return flat
+    if m.view == "batches":
+        solid = Surface.of_bowl(m.problem.bowl, m.origin, frame)
+    else:
+        solid = Surface.over(frame, m.loss)
+    return solid.plot(flat, [marks.label("Start", m.origin), *paths], "The height is the loss")
 
 
 def data(m: Optimizers) -> Plot:
@@ -169,7 +178,7 @@ LESSON = Lesson(
     name="Optimizers",
     model=Optimizers,
     draw=draw,
-    controls=("view", "batch", "rate", "surface", "pace", "beta"),
+    controls=("view", "batch", "rate", "surface", "pace", "beta", "look"),
     more=(
         Button("reshuffle", "Reshuffle"),
         Button("new_data", "New data"),

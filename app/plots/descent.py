@@ -58,7 +58,7 @@ def data_frame(model: LineFit, *more_x: float) -> Frame:
     """A frame for the points that holds still while one is dragged."""
     x, y = model.seeded
     moved = [(x, y) for index, x, y in model.moved if index < model.n]
-    return Frame.around([*x, *more_x], [*y, -model.y_scale], keep=moved)
+    return Frame.around([*x, *more_x], [*y, -model.y_scale, y.max() + model.y_scale], keep=moved)
 
 
 def loss_frame(runs: Iterable[Run]) -> Frame:

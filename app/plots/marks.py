@@ -26,7 +26,8 @@ def layer(
 ) -> Layer:
     """A Bokeh glyph. Its colors are given as roles of the theme."""
     styled = {k: color(v) if k.endswith("_color") and v else v for k, v in style.items()}
-    return Layer(glyph, tuple(styled.items()), data, reveal, spoiler)
+    roles = [v for k, v in style.items() if k.endswith("_color") and v not in (None, "surface")]
+    return Layer(glyph, tuple(styled.items()), data, reveal, spoiler, roles[0] if roles else "")
 
 
 def xy(points: ArrayLike) -> dict[str, np.ndarray]:

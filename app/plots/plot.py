@@ -31,6 +31,7 @@ class Layer:
     data: Mapping[str, Any]
     reveal: Reveal = "all"
     spoiler: bool = False
+    role: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Label:
     gap: int = 9
     fixed: bool = False
     spoiler: bool = False
+    z: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,8 @@ class Plot:
 
     `name` is the plot's area in the picture's layout. `facts` are figures under the title.
     On a phone, `lead` plots stand above the player and `half` plots share a row.
-    With `holoviews`, HoloViews makes the figure, from Line, Scatter and Patch layers.
+    With `holoviews`, HoloViews makes the figure, from Line, Scatter and Patch layers. A `solid`
+    plot is in 3D: its marks come from `solid.py`, and the learner can turn it.
     """
 
     name: str
@@ -134,6 +137,7 @@ class Plot:
     half: bool = False
     spoiler: bool = False
     holoviews: bool = False
+    solid: bool = False
 
     def of_kind(self, kind: type[Any]) -> list[Any]:
         return [part for mark in self.marks for part in mark if isinstance(part, kind)]

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.resources import files
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from mathviz.models.base import Model, Values
+from mathviz.models.own_table import TableModel
 from mathviz.models.settings import Choice
 
 from ..plots.plot import Plot
@@ -14,6 +15,7 @@ from ..plots.table import Table
 from .text import Text, parse_text
 
 M = TypeVar("M", bound=Model)
+Weight = Literal["light", "heavy", "table"]
 Settings = Mapping[str, Any]
 
 
@@ -94,6 +96,14 @@ class Lesson(Generic[M]):
     @property
     def has_run(self) -> bool:
         return "step" in self.model.settings()
+
+    @property
+    def takes_tables(self) -> bool:
+        return issubclass(self.model, TableModel)
+
+    def weight(self, on_table: bool) -> Weight:
+        """Where this lesson's work is done: at once, or in which kind of thread."""
+        return "table" if on_table and self.takes_tables else "heavy" if self.heavy else "light"
 
     def views(self) -> list[str]:
         """Links that between them show each of the lesson's figures."""

@@ -8,11 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from mathviz.data.table import TableError
 from mathviz.models.base import Model
+from mathviz.models.own_table import TableModel
 
 from ..plots.figure import figure_for
 from ..plots.plot import Handle, Label, Layer, Plot
 from .lesson import Lesson
+from .tables import Desk
 
 
 @dataclass(frozen=True)
@@ -22,15 +25,26 @@ class Bulk:
     text: str
 
 
-def scene_of(lesson: Lesson[Any], model: Model) -> dict[str, Any]:
+def scene_of(lesson: Lesson[Any], model: Model, desk: Desk | None = None) -> dict[str, Any]:
+    """Without the table that its link names, a scene shows nothing and says what it `needs`."""
+    scene = {"query": model.query, "settings": model.state, "cursor": model.cursor}
+    if desk and isinstance(model, TableModel):
+        try:
+            desk.supply(model)
+        except TableError as error:
+            return {**scene, "needs": str(error)}
+        if (data := model.dataset) is not None:
+            used = data.names[0] if model.one_feature or len(data.names) == 1 else None
+            summary = (
+                f"{len(data.y):,} rows: {data.target} from {used or f'{len(data.names)} features'}."
+            )
+            scene["table"] = " ".join([summary, *data.notes])
     picture = lesson.draw(model)
     return {
-        "query": model.query,
-        "settings": model.state,
+        **scene,
         "values": model.values,
         "frames": model.frames,
-        "cursor": model.cursor,
-        "row": model.row,
+        "row": model.cursor_row,
         "finalStep": model.final_step,
         "plots": [_plot(p) if isinstance(p, Plot) else asdict(p) for p in picture.plots],
         "layout": {"areas": picture.layout, "columns": picture.columns, "rows": picture.rows},
@@ -45,10 +59,7 @@ def _plot(plot: Plot) -> dict[str, Any]:
         "y": vars(plot.y),
         "frame": vars(plot.frame),
         "figure": Bulk(figure_for(plot)),
-        "layers": [
-            {"data": part.data, "reveal": part.reveal, "spoiler": part.spoiler, "glyph": part.glyph}
-            for part in plot.of_kind(Layer)
-        ],
+        "layers": [{**vars(part), "style": None} for part in plot.of_kind(Layer)],
         "labels": [vars(part) for part in plot.of_kind(Label)],
         "handles": [vars(part) for part in plot.of_kind(Handle)],
     }

@@ -13,6 +13,7 @@ from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.attrs import attrs_plugin
+from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -105,6 +106,7 @@ def _mathml(latex: str, options: dict[str, Any]) -> str:
 _MARKDOWN = (
     MarkdownIt("commonmark")
     .enable("table")
+    .use(deflist_plugin)
     .use(attrs_plugin, spans=True)
     .use(dollarmath_plugin, renderer=_mathml, double_inline=True)
 )

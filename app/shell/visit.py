@@ -3,6 +3,7 @@
 import json
 import logging
 import math
+import re
 from typing import Any
 
 from bokeh.core.properties import String
@@ -10,29 +11,37 @@ from bokeh.document import Document
 from bokeh.model import DataModel
 from panel.io.state import state
 
+from mathviz.data.table import TableError
 from mathviz.models.base import Refused
+from mathviz.models.own_table import TableModel
 
-from .lesson import Lesson
+from .lesson import Lesson, Weight
 from .scene import Packer, scene_of
+from .tables import Desk, Shelf
 from .widgets import control_for
 
 log = logging.getLogger(__name__)
 FAILED = "Something went wrong with that change, so it was undone."
+Request = dict[str, Any]
 
 
 class Channel(DataModel):
-    """Every request from the browser gets exactly one scene in reply."""
+    """Every request from the browser gets exactly one reply. `version` is that of the scripts."""
 
     request = String()
     scene = String()
+    version = String()
 
 
 class Visit:
-    def __init__(self, lesson: Lesson[Any], query: str) -> None:
+    def __init__(
+        self, lesson: Lesson[Any], query: str, shelf: Shelf | None = None, version: str = ""
+    ) -> None:
         self.lesson = lesson
         self.model, _ = lesson.model.from_query(query)
+        self.desk = Desk(shelf or Shelf())
         self.document = Document()
-        self.channel = Channel(name="channel")
+        self.channel = Channel(name="channel", version=version)
         self._shown = self.model.state
         self._notices: list[str] = []
         self._packer = Packer()
@@ -42,26 +51,44 @@ class Visit:
         with self.document.models.freeze():
             self.document.add_root(self.channel)
             for name, control in self.controls.items():
-                control.bind(self.model, self._notices.extend)
+                control.bind(self.model, self._refuse)
                 root = control.get_root(self.document, preprocess=False)
                 root.name = name
                 self.document.add_root(root)
 
     def close(self) -> None:
+        """Let go of all that is large now, without waiting for the garbage collector."""
         for root in self.document.roots:
             state._views.pop(root.id, None)  # Panel's only hold on the visit
+        self.desk.forget()
+        self.model.forget()
+        if isinstance(self.model, TableModel):
+            self.model.dataset = None
+        self.channel.update(request="", scene="")
+
+    @property
+    def weight(self) -> Weight:
+        brings_table = re.search(r'"table"|table=[^&"]', str(self.channel.request))
+        return self.lesson.weight(bool(brings_table or getattr(self.model, "table", "")))
 
     def answer(self) -> str:
-        """Carry out the channel's request, and return the packed scene."""
+        """Carry out the channel's request, and return the reply: as a rule, a packed scene."""
         request = dict(json.loads(str(self.channel.request)))
         try:
+            if "table" in request:
+                return json.dumps({"id": request.get("id"), "answer": self._on_table(request)})
             self._apply(request)
             return self._pack(request)
+        except (Refused, TableError) as refusal:
+            problem = str(refusal)
         except Exception:
             log.exception("Could not answer a change in %s", self.lesson.slug)
-            self.model.param.update(self._shown)
-            self._notices.append(FAILED)
-            return self._pack(request)
+            problem = FAILED
+        if "table" in request:
+            return json.dumps({"id": request.get("id"), "answer": {"problem": problem}})
+        self.model.param.update(self._shown)
+        self._refuse([problem])
+        return self._pack(request)
 
     def reply(self, scene: str) -> None:
         """Bring the widgets up to date, and put the scene on the channel."""
@@ -69,28 +96,45 @@ class Visit:
             control.follow(self.model)
         self.channel.update(scene=scene)
 
-    def _apply(self, request: dict[str, Any]) -> None:
+    def _refuse(self, notices: list[str]) -> None:
+        self._notices = (self._notices + notices)[-8:]
+
+    def _apply(self, request: Request) -> None:
         if "query" in request:
             model, notices = self.lesson.model.from_query(request["query"])
             self.model.param.update(model.state)
-            self._notices += notices
+            self._refuse(notices)
         if "cursor" in request:
             self.model.read({self.model.cursor: str(request["cursor"])})
         if "gesture" in request:
-            method = getattr(self.model, request["gesture"])
+            method = getattr(self.model, str(request["gesture"]), None)
             numbers = [float(number) for number in request.get("numbers", ())]
-            if not (method.is_gesture and all(map(math.isfinite, numbers))):
-                raise ValueError("Not a gesture")
-            before = self.model.state
-            try:
-                method(*numbers)
-            except Refused as refusal:
-                self.model.param.update(before)
-                self._notices.append(str(refusal))
+            if not (hasattr(method, "is_gesture") and all(map(math.isfinite, numbers))):
+                raise Refused("This lesson cannot do that.")
+            if isinstance(self.model, TableModel):
+                self.desk.supply(self.model)
+            method(*numbers)  # type: ignore[misc]
 
-    def _pack(self, request: dict[str, Any]) -> str:
-        scene = scene_of(self.lesson, self.model)
+    def _on_table(self, request: Request) -> dict[str, Any]:
+        """The steps of getting a table in or out. None of them changes the picture."""
+        if not isinstance(self.model, TableModel):
+            raise Refused("This lesson takes no table.")
+        match request["table"]:
+            case "piece":
+                self.desk.receive(request["piece"], int(request["offset"]))
+            case "read":
+                return self.desk.preview(self.desk.read(request.get("sheet"), self.model.table))
+            case "preview":
+                return self.desk.preview(request["name"])
+            case "csv":
+                self.desk.supply(self.model)
+                return {"csv": self.model.dataset.to_csv().decode()}
+            case "forget":
+                self.desk.forget()
+        return {}
+
+    def _pack(self, request: Request) -> str:
+        scene = scene_of(self.lesson, self.model, self.desk)
         packed = self._packer.pack({**scene, "notices": self._notices, "id": request.get("id")})
-        self._notices.clear()
-        self._shown = self.model.state
+        self._notices, self._shown = [], self.model.state
         return packed

@@ -1,17 +1,26 @@
 """The HTTP routes."""
 
+import logging
 from functools import partial
+from io import BytesIO
 from typing import Any
 
+import segno
 from bokeh.util.token import generate_jwt_token, generate_session_id
-from tornado.web import HTTPError, RequestHandler
+from tornado.web import GZipContentEncoding, HTTPError, RequestHandler
 
 from ..shell.lesson import Lesson
 from ..shell.pages import Pages
 from .work import compute
 
+log = logging.getLogger(__name__)
+
 # Browsers enforce what the pages promise: no request leaves this origin.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
+
+
+class QuickGzip(GZipContentEncoding):
+    GZIP_LEVEL = 1  # Pages are compressed for each visitor; assets only once.
 
 
 class Handler(RequestHandler):
@@ -25,8 +34,15 @@ class Handler(RequestHandler):
         self.set_header("X-Content-Type-Options", "nosniff")
         self.clear_header("Server")
 
+    def compute_etag(self) -> None:
+        return None  # Assets' addresses change with their content, and lessons' tokens always.
+
     def head(self, *args: str) -> Any:
         return self.get(*args)
+
+    def log_exception(self, *exc_info: Any) -> None:
+        if not isinstance(exc_info[1], HTTPError):
+            log.error("Could not make a %s", type(self).__name__, exc_info=exc_info)
 
     def write_error(self, status_code: int, **kwargs: Any) -> None:
         if status_code == 404:
@@ -38,29 +54,58 @@ class Handler(RequestHandler):
         self.finish(self.pages.error(*words))
 
 
-class Home(Handler):
+class PlainPage(Handler):
+    def initialize(self, page: str) -> None:
+        self.page = page
+
     def get(self) -> None:
-        self.write(self.pages.home)
+        self.write(self.page)
 
 
 class LessonPage(Handler):
     def initialize(self, lesson: Lesson[Any]) -> None:
         self.lesson = lesson
 
-    def compute_etag(self) -> None:
-        return None  # The token differs every time.
-
     async def get(self) -> None:
+        if self.settings["room"].is_full:
+            self.set_status(503)
+            self.set_header("Retry-After", "5")
+            self.write(self.pages.full)
+            return
         # Bokeh's handshake wants a token. It grants nothing: the state is all in the link.
         token = generate_jwt_token(generate_session_id())
-        page = partial(self.pages.lesson, self.lesson, self.request.query, token)
-        self.write(await compute(self.lesson, page))
+        await self.write_page(token=token)
+
+    async def write_page(self, **options: Any) -> None:
+        page = partial(self.pages.lesson, self.lesson, self.request.query, **options)
+        self.write(await compute(self.lesson.weight(bool(self.get_argument("table", ""))), page))
+
+
+class SavedPage(LessonPage):
+    async def get(self) -> None:
+        self.set_header("Content-Disposition", f'attachment; filename="{self.lesson.slug}.html"')
+        self.set_header("Content-Encoding", "identity")  # Compressing 2 MB would stall the others.
+        await self.write_page(saved=True)
+
+
+class QRCode(Handler):
+    async def get(self) -> None:
+        link = self.get_argument("link")
+
+        def draw() -> bytes:
+            segno.make_qr(link, error="L").save(
+                svg := BytesIO(), "svg", omitsize=True, light="#fff"
+            )
+            return svg.getvalue()
+
+        try:
+            self.write(await compute("heavy", draw))
+        except segno.DataOverflowError:
+            raise HTTPError(414) from None
+        self.set_header("Content-Type", "image/svg+xml")
 
 
 class Static(Handler):
-    def compute_etag(self) -> None:
-        return None  # The address changes with the content.
-
     def get(self, name: str) -> None:
         asset = self.pages.bundle.assets.get(name)
         if asset is None:
@@ -74,16 +119,21 @@ class Static(Handler):
             self.write(asset.content)
 
 
-class Health(Handler):
+class HealthCheck(Handler):
     def get(self) -> None:
+        well = self.settings["health"].check()
+        self.set_status(200 if well else 503)
         self.set_header("Content-Type", "text/plain")
-        self.write("ok\n")
+        self.write("ok\n" if well else "A lesson cannot be built.\n")
 
 
-class WithoutSlash(Handler):
+class ToProperPath(Handler):
+    """Only the home page ends in a slash."""
+
     def get(self) -> None:
+        path = self.request.path.rstrip("/")
         query = f"?{self.request.query}" if self.request.query else ""
-        self.redirect(self.request.path.rstrip("/") + query, permanent=True)
+        self.redirect((path if len(path) > len(self.pages.root) else self.pages.root) + query)
 
 
 class NotFound(Handler):

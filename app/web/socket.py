@@ -1,6 +1,8 @@
 """A lesson's websocket, which speaks Bokeh's protocol. The visit lives as long as the socket."""
 
+import asyncio
 import logging
+import time
 from typing import Any
 
 from bokeh.document.events import DocumentPatchedEvent
@@ -15,58 +17,94 @@ from .work import compute
 
 log = logging.getLogger(__name__)
 PROTOCOL = Protocol()
+ROOM_IS_FULL = 1013  # the close code for "try again later"
+# After a burst of this many busy seconds, a visitor gets at most this share of the server's time.
+BURST, SHARE = 2.0, 0.5
 
 
 class LessonSocket(WebSocketHandler):
     """Tornado refuses a socket whose Origin is not the page's own host."""
 
     visit: Visit | None = None
+    answering = False
 
     def initialize(self, lesson: Lesson[Any]) -> None:
         self.lesson = lesson
         self.receiver = Receiver(PROTOCOL)
         self.changes: list[DocumentPatchedEvent] = []
+        self.rested_at = 0.0
 
     def select_subprotocol(self, subprotocols: list[str]) -> str | None:
         return "bokeh" if "bokeh" in subprotocols else None
 
     def open(self, *args: str, **kwargs: str) -> None:
-        self.set_nodelay(True)  # Otherwise each round trip stalls for 40 ms.
-        self.visit = Visit(self.lesson, self.request.query)
+        if not self.settings["room"].enter():
+            self.close(ROOM_IS_FULL, "The room is full")
+            return
+        try:
+            pages = self.settings["pages"]
+            self.visit = Visit(self.lesson, self.request.query, pages.shelf, pages.bundle.version)
+        except Exception:
+            self.settings["room"].leave()
+            raise
         self.visit.document.on_change(self.note_change)
+        self.set_nodelay(True)  # Otherwise each round trip stalls for 40 ms.
         self.send(PROTOCOL.create("ACK"))
 
     def on_close(self) -> None:
-        if self.visit:
-            self.visit.close()
+        if visit := self.visit:
             self.visit = None
+            self.settings["room"].leave()
+            if not self.answering:
+                visit.close()
 
     def note_change(self, event: Any) -> None:
         if event.setter is not self:
             self.changes.append(event)
 
     async def on_message(self, message: str | bytes) -> None:
+        """Tornado reads no further message until this one is done."""
+        if not (visit := self.visit):
+            return
+        began, self.answering = time.monotonic(), True
         try:
-            if (whole := await self.receiver.consume(message)) and self.visit:
-                await self.handle(whole, self.visit)
+            if isinstance(message, bytes):
+                raise ValueError("No page sends buffers")
+            if whole := await self.receiver.consume(message):
+                reply = await self.handle(whole, visit)
+                busy = time.monotonic() - began
+                await self.send(reply)  # so that nothing piles up for a browser that does not read
+                self.rested_at = max(self.rested_at, began) + busy / SHARE
+                await asyncio.sleep(max(self.rested_at - BURST / SHARE - time.monotonic(), 0))
         except WebSocketClosedError:
             pass
         except Exception as error:
             log.warning("Closed a %s socket: %s", self.lesson.slug, type(error).__name__)
             self.close(1008, "Bad message")
+        finally:
+            self.answering = False
+            if not self.visit:  # It closed while a thread was still at work on it.
+                visit.close()
 
-    async def handle(self, message: Message[Any], visit: Visit) -> None:
+    async def handle(self, message: Message[Any], visit: Visit) -> Message[Any]:
         request_id = message.header["msgid"]
         if message.msgtype == "PULL-DOC-REQ":
-            self.send(PROTOCOL.create("PULL-DOC-REPLY", request_id, visit.document))
-        elif message.msgtype == "SERVER-INFO-REQ":
-            self.send(PROTOCOL.create("SERVER-INFO-REPLY", request_id))
-        else:
-            await self.patch(message.content["events"], visit)
-            self.send(PROTOCOL.create("OK", request_id))
+            return PROTOCOL.create("PULL-DOC-REPLY", request_id, visit.document)
+        if message.msgtype == "SERVER-INFO-REQ":
+            return PROTOCOL.create("SERVER-INFO-REPLY", request_id)
+        if self.take_changes(message.content["events"], visit):
+            visit.reply(await compute(visit.weight, visit.answer))
+            self.send(PROTOCOL.create("PATCH-DOC", self.changes))
+            self.changes = []
+        return PROTOCOL.create("OK", request_id)
 
-    async def patch(self, events: list[dict[str, Any]], visit: Visit) -> None:
-        """Take text for a widget or the channel. A browser can change nothing else."""
+    def take_changes(self, events: list[dict[str, Any]], visit: Visit) -> bool:
+        """Take text for a widget or the channel, and say whether that is a request.
+
+        A browser can change nothing else.
+        """
+        if len(events) > len(visit.controls) + 1:
+            raise ValueError("More changes than widgets")
         asked = False
         for event in events:
             if event["kind"] != "ModelChanged":
@@ -76,13 +114,13 @@ class LessonSocket(WebSocketHandler):
             writable = "request" if asks else "value"
             if model is None or event["attr"] != writable or not isinstance(event["new"], str):
                 raise ValueError("Not a widget's value")
-            model.set_from_json(writable, event["new"], setter=self)  # type: ignore[arg-type]
+            text = event["new"] if asks else event["new"][:1000]
+            model.set_from_json(writable, text, setter=self)  # type: ignore[arg-type]
             asked = asked or asks
-        if asked:
-            visit.reply(await compute(self.lesson, visit.answer))
-            self.send(PROTOCOL.create("PATCH-DOC", self.changes))
-            self.changes = []
+        return asked
 
-    def send(self, message: Message[Any]) -> None:
+    def send(self, message: Message[Any]) -> "asyncio.Future[None]":
         for part in (message.header_json, message.metadata_json, message.content_json):
-            self.write_message(part).add_done_callback(lambda sent: sent.exception())
+            sent = self.write_message(part)
+            sent.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return sent

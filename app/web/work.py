@@ -3,14 +3,17 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import TypeVar
 
-from ..shell.lesson import Lesson
+from ..shell.lesson import Weight
 
-_THREADS = ThreadPoolExecutor(4, "lesson")
+Result = TypeVar("Result")
+
+# Tables have threads of their own, so that a queue of uploads delays no lesson.
+_THREADS = {"heavy": ThreadPoolExecutor(3, "lesson"), "table": ThreadPoolExecutor(2, "table")}
 
 
-async def compute(lesson: Lesson[Any], work: Callable[[], str]) -> str:
-    if lesson.heavy:
-        return await asyncio.get_running_loop().run_in_executor(_THREADS, work)
-    return work()
+async def compute(weight: Weight, work: Callable[[], Result]) -> Result:
+    if weight == "light":
+        return work()
+    return await asyncio.get_running_loop().run_in_executor(_THREADS[weight], work)

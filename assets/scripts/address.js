@@ -1,20 +1,29 @@
 // Keeps the whole state in the address bar, without adding to the history.
-let pending;
-let written = 0;
+const PAGE_KEYS = ["present", "embed", "hide", "camera", "lecture", "entry"];
+
+/** The keys of the link that concern the page and not the lesson. */
+export const pageKeys = new URLSearchParams([...new URLSearchParams(location.search)].filter(([key]) => PAGE_KEYS.includes(key)));
+
+let lessonQuery = location.search.slice(1).split("&").filter((pair) => !PAGE_KEYS.includes(pair.split("=")[0])).join("&");
+let written = -Infinity;
 let timer;
 
 function write() {
-  clearTimeout(timer);
   timer = null;
   written = performance.now();
-  history.replaceState(null, "", `?${pending}`);
+  const query = [lessonQuery, String(pageKeys).replaceAll("%2C", ",")].filter(Boolean).join("&");
+  if (location.protocol !== "file:" && `?${query}` !== location.search) history.replaceState(null, "", query ? `?${query}` : location.pathname);
 }
 
 /** A lone change is written at once. Browsers refuse a stream of them, so those are spaced out. */
-export function showAddress(query, streaming) {
-  if (query === pending && !timer) return;
-  pending = query;
-  const wait = written + (streaming ? 400 : 30) - performance.now();
+export function showAddress(query = lessonQuery, streaming = false) {
+  lessonQuery = query;
   clearTimeout(timer);
-  timer = setTimeout(write, Math.max(wait, 0));
+  timer = setTimeout(write, Math.max(written + (streaming ? 400 : 30) - performance.now(), 0));
+}
+
+export function setPageKey(key, value, streaming) {
+  if (value) pageKeys.set(key, value);
+  else pageKeys.delete(key);
+  showAddress(lessonQuery, streaming);
 }

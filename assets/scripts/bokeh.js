@@ -6,9 +6,43 @@ export const loaded = new Promise((resolve) => {
   else document.getElementById("bokeh-script").addEventListener("load", resolve);
 }).then(() => Bokeh.set_log_level("warn"));
 
-export async function openSession(url, token, query) {
-  await loaded;
-  return Bokeh.require("client/connection").pull_session(url, token, query);
+/** A websocket to Python, and the models of its document by name. */
+export class Session {
+  static async open(url, token, query, patience) {
+    await loaded;
+    const line = new (Bokeh.require("client/connection").ClientConnection)(url, token, query);
+    const opening = line.connect();
+    const timer = setTimeout(() => line.socket?.close(), patience);
+    try {
+      return new Session(line, await opening);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  constructor(line, session) {
+    Object.assign(this, { line, session, models: new Map(session.document.roots().map((model) => [model.name, model])) });
+    const { socket } = line;
+    this.closed = new Promise((resolve) => {
+      // A dead line never finishes closing, so nothing waits for that.
+      this.close = socket.onclose = socket.onerror = () => {
+        socket.onmessage = socket.onclose = socket.onerror = null;
+        line.close();
+        forget(session.document);
+        resolve();
+      };
+    });
+  }
+
+  expectAnswer(patience) {
+    const timer = setTimeout(this.close, patience);
+    this.session.force_roundtrip().then(() => clearTimeout(timer));
+  }
+}
+
+function forget(document) {
+  const place = Bokeh.documents.indexOf(document);
+  if (place >= 0) Bokeh.documents.splice(place, 1);
 }
 
 /** A Bokeh figure that paints when it is told to, within the same animation frame. */
@@ -75,7 +109,20 @@ export class Figure {
   remove() {
     this.view?.remove();
     Bokeh.index.delete(this.view);
-    Bokeh.documents.splice(Bokeh.documents.indexOf(this.document), 1);
+    forget(this.document);
+  }
+
+  svg() { return this.view.export("svg").to_blob(); }
+
+  /** Painted afresh with `scale` pixels to each of the screen's. */
+  png(scale) {
+    const real = Object.getOwnPropertyDescriptor(window, "devicePixelRatio");
+    Object.defineProperty(window, "devicePixelRatio", { value: scale, configurable: true });
+    try {
+      return this.view.export("png").to_blob();
+    } finally {
+      Object.defineProperty(window, "devicePixelRatio", real);
+    }
   }
 
   /** The frame's place on the canvas, in pixels. */

@@ -1,4 +1,5 @@
 // The faces of the widgets, and the buttons for gestures and presets.
+import { pageKeys } from "address";
 import { typed } from "format";
 import { fill, setText } from "slots";
 
@@ -20,6 +21,7 @@ class Slider {
   get value() {
     const position = this.input.valueAsNumber;
     if (!this.log) return position;
+    if (position === 0 && "zero" in this.input.dataset) return 0;
     if (this.limit && position === Math.round(this.share(this.limit) * LOG_STOPS)) return this.limit;
     return Number((this.low * (this.high / this.low) ** (position / LOG_STOPS)).toPrecision(3));
   }
@@ -38,7 +40,7 @@ class Slider {
   }
 }
 
-function wire(element, connection, hand) {
+function wire(element, { connection, hand, saved }) {
   const name = element.dataset.control;
   const send = (text) => connection.send({ kind: name, text });
   const box = element.querySelector("input[type=text]");
@@ -68,6 +70,7 @@ function wire(element, connection, hand) {
   return (scene, readings) => {
     const hint = scene.hints[name] ?? {};
     rows = name === scene.cursor && scene.frames[name];
+    if (saved) for (const input of element.querySelectorAll("input")) input.disabled = !(rows && input === range);
     const value = connection.awaits(name) ? undefined : (rows ? readings : scene.settings)[name];
     element.hidden = Boolean(hint.hidden);
     setText(element.querySelector(".note"), fill(hint.note ?? "", readings));
@@ -81,9 +84,16 @@ function wire(element, connection, hand) {
 
 const withoutStep = (query) => query.replace(/(^|&)step=\d+/, "");
 
-/** Wire every control, and return the function that shows a scene in them. */
-export function wireControls(connection, hand) {
-  const updates = [...document.querySelectorAll("[data-control]")].map((element) => wire(element, connection, hand));
+/** Wire every control, and return the function that shows the page's scene in them. */
+export function wireControls(page) {
+  const { connection, hand } = page;
+  const hidden = new Set(pageKeys.get("hide")?.split(","));
+  for (const element of document.querySelectorAll("[data-control], [data-gesture], [data-part]")) {
+    const { control, gesture, part } = element.dataset;
+    element.classList.toggle("left-out", hidden.has(control ?? gesture ?? part));
+  }
+
+  const updates = [...document.querySelectorAll("[data-control]")].map((element) => wire(element, page));
   for (const button of document.querySelectorAll("[data-gesture]")) {
     const { gesture } = button.dataset;
     button.onclick = () => hand.press(gesture, []);
@@ -91,8 +101,8 @@ export function wireControls(connection, hand) {
   }
   for (const button of document.querySelectorAll("[data-query]")) {
     const { query } = button.dataset;
-    button.onclick = () => connection.send({ kind: "query", request: { query }, moves: true });
-    if (query) updates.push((scene, readings, current) => { button.ariaPressed = withoutStep(current) === withoutStep(query); });
+    button.onclick = () => page.saved || connection.send({ kind: "query", request: { query }, moves: true });
+    if (query) updates.push(() => { button.ariaPressed = withoutStep(page.query()) === withoutStep(query); });
   }
-  return (...state) => updates.forEach((update) => update(...state));
+  return (readings) => updates.forEach((update) => update(page.scene, readings));
 }

@@ -102,7 +102,10 @@ export class Handles {
   drop(event) {
     const pixel = this.pointer(event);
     if (!this.dropper || !this.figure().box.contains(...pixel)) return false;
-    this.hand.restart();
+    if (this.dropper.spec.gesture) {
+      if (!this.hand.free) return false;
+      this.hand.scrub(0);
+    }
     this.move(this.dropper, pixel);
     return true;
   }

@@ -2,8 +2,10 @@
 import { showAddress } from "address";
 import { Connection } from "connection";
 import { wireControls } from "controls";
+import { wireHall } from "hall";
+import { Hand } from "hand";
 import { currentLook } from "look";
-import { clearNotices, notify } from "notices";
+import { clearNotices, notify, showTrouble } from "notices";
 import { Player } from "player";
 import { Plot } from "plot";
 import { Predict } from "predict";
@@ -12,117 +14,138 @@ import { Table } from "table";
 import { wireTabs } from "tabs";
 import { unpack } from "wire";
 
-const embedded = (id) => document.getElementById(id).textContent;
-const config = JSON.parse(embedded("config"));
+const byId = (id) => document.getElementById(id);
+const root = document.documentElement;
 const stage = document.querySelector(".stage");
-const plotGrid = document.getElementById("plots");
-const status = document.getElementById("status");
-const plots = new Map();
-let scene = unpack(embedded("scene"));
-let look = currentLook(config.colors);
-let changed = false;
+const status = byId("status");
+const NOTHING = { values: {}, frames: {}, plots: [], hints: {}, layout: { areas: ["."] }, row: 0 };
 
-const player = new Player(() => {
-  changed = true;
-  showMoment();
-});
+class Page {
+  plots = new Map();
+  saved = root.classList.contains("saved");
+  changed = false;
 
-const connection = new Connection({
-  ...JSON.parse(embedded("session")),
-  cursor: () => [scene.cursor, scene.cursor === "step" ? Math.floor(player.wanted) : cursorValue()],
-  onScene(next, job) {
-    changed = true;
-    clearNotices();
-    takeScene(next, job.moves);
-  },
-  async onState() {
-    if (connection.state === "idle") await Promise.all([...plots.values()].map((plot) => plot.built));
-    stage.dataset.state = connection.state;
-  },
-  onLost: () => notify("The connection is gone. The player still works; reload to change settings.", { lasting: true }),
-});
-
-/** What a pointer is doing to a handle or a slider. */
-const hand = {
-  holds: false,
-  holdUntilRelease({ pointerId }, released) {
-    hand.holds = true;
-    const listening = new AbortController();
-    const release = (event) => {
-      if (event.pointerId !== pointerId) return;
-      listening.abort();
-      hand.holds = false;
-      released?.();
-      showScene();
-    };
-    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, { signal: listening.signal });
-  },
-  move: (kind, gesture, numbers) => predict.asking || connection.send({ kind, request: { gesture, numbers } }),
-  // Unlike a move, no press may replace another.
-  press: (gesture, numbers) => predict.asking || connection.send({ kind: Symbol(), request: { gesture, numbers }, moves: true }),
-  scrub: (step) => predict.asking || player.go(step),
-  awaits: (kind) => connection.awaits(kind),
-  restart: () => predict.asking || player.go(0),
-};
-
-const showControls = wireControls(connection, hand);
-const showStatus = template(status);
-const showCard = template(document.getElementById("card") ?? document.createElement("p"));
-const showTabs = wireTabs();
-const predict = new Predict(config.predictions, connection, player, showMoment);
-
-function readings() {
-  const row = Object.entries(scene.frames).map(([name, column]) => [name, column[player.step]]);
-  return { ...scene.settings, ...scene.values, ...Object.fromEntries(row) };
-}
-
-const cursorValue = () => scene.frames[scene.cursor]?.[player.step] ?? player.step;
-const query = () => scene.query.replace(new RegExp(`(^|&)(${scene.cursor})=[^&]*`), `$1$2=${cursorValue()}`);
-
-function takeScene(next, moves) {
-  scene = next;
-  scene.notices.forEach((text) => notify(text));
-  player.load(scene);
-  if (moves || scene.cursor !== "step") Object.assign(player, { playing: false, wanted: scene.row });
-  showScene();
-}
-
-function showScene() {
-  const { areas, columns, rows } = scene.layout;
-  const tracks = (sizes) => (sizes || "1fr").replace(/[\d.]+fr/g, "minmax(0, $&)");
-  plotGrid.style.cssText = `--areas: "${areas.join('" "')}"; --columns: ${tracks(columns)}; --rows: ${tracks(rows)}`;
-  for (const [name, plot] of plots) {
-    if (!scene.plots.some((spec) => spec.name === name) && plots.delete(name)) plot.remove();
-  }
-  scene.plots.forEach((spec, i) => {
-    if (!plots.has(spec.name)) {
-      plots.set(spec.name, new (spec.figure ? Plot : Table)(hand));
-      plotGrid.insertBefore(plots.get(spec.name).element, plotGrid.children[i] ?? null);
+  constructor(config) {
+    Object.assign(this, config);
+    this.look = currentLook(this.colors);
+    this.player = new Player(() => {
+      this.changed = true;
+      this.showMoment();
+    });
+    this.connection = new Connection(JSON.parse(byId("session").textContent), this);
+    this.hand = new Hand(this);
+    this.predict = new Predict(this);
+    this.showControls = wireControls(this);
+    this.texts = [template(status), ...(byId("card") ? [template(byId("card"))] : []), wireTabs()];
+    wireHall({ ...this, place: JSON.parse(byId("place").textContent) });
+    for (const name of ["share", "export"]) {
+      byId(`open-${name}`)?.addEventListener("click", async () => (await import(name)).open(this));
     }
-    plots.get(spec.name).update(spec, look, hand.holds);
-  });
-  showControls(scene, readings(), query());
-  showMoment();
+    if (byId("data")) this.ownTable = import("own-table").then(({ OwnTable }) => new OwnTable(this));
+    for (const type of ["restyle", "resize"]) addEventListener(type, () => this.restyle());
+
+    this.take(unpack(byId("scene").textContent), true);
+    stage.dataset.state = "offline";
+    if (this.saved) this.onState();
+    else this.connection.start();
+  }
+
+  /** The value of the setting that the player moves, at the row that it shows. */
+  get cursorValue() { return this.scene.frames[this.scene.cursor]?.[this.player.step] ?? this.scene.settings[this.scene.cursor]; }
+
+  cursor() {
+    const { cursor, needs } = this.scene;
+    return [cursor, cursor === "step" && !needs ? Math.floor(this.player.wanted) : this.cursorValue];
+  }
+
+  query() {
+    return this.scene.query.replace(new RegExp(`(^|&)(${this.scene.cursor})=[^&]*`), `$1$2=${this.cursorValue}`);
+  }
+
+  readings() {
+    const row = Object.entries(this.scene.frames).map(([name, column]) => [name, column[this.player.step]]);
+    return { ...this.scene.settings, ...this.scene.values, ...Object.fromEntries(row) };
+  }
+
+  onTable() { return Boolean(this.scene.settings.table); }
+
+  onOpen() {
+    showTrouble();
+    if (this.ownTable) this.connection.exclusively(async () => (await this.ownTable).restore());
+  }
+
+  onLost(cause) { showTrouble(cause); }
+
+  onScene(scene, job) {
+    this.changed = true;
+    clearNotices();
+    this.take(scene, job.moves);
+  }
+
+  /** Tests and benchmarks wait for the stage to be idle. */
+  async onState() {
+    const state = () => (this.saved ? "idle" : this.connection.state);
+    if (state() === "idle") await Promise.all([...this.plots.values()].map((plot) => plot.built));
+    stage.dataset.state = state();
+  }
+
+  take(scene, moves) {
+    this.scene = { ...NOTHING, ...scene };
+    scene.notices.forEach((text) => notify(text));
+    this.player.load(this.scene);
+    if (moves || scene.cursor !== "step") Object.assign(this.player, { playing: false, wanted: this.scene.row });
+    root.classList.toggle("waiting", Boolean(scene.needs));
+    root.classList.toggle("on-table", this.onTable());
+    root.classList.toggle("on-own-table", Boolean(scene.settings.table?.startsWith("mine:")));
+    if (byId("need")) {
+      byId("need").textContent = scene.needs ?? "";
+      Object.assign(byId("table-note"), { textContent: scene.table ?? "", hidden: !scene.table });
+    }
+    this.showScene();
+  }
+
+  restyle() {
+    const look = currentLook(this.colors);
+    if (look.name === this.look.name) return;
+    this.look = look;
+    this.showScene();
+  }
+
+  showScene() {
+    const { scene, plots, hand } = this;
+    const grid = byId("plots");
+    const { areas, columns, rows } = scene.layout;
+    const tracks = (sizes) => (sizes || "1fr").replace(/[\d.]+fr/g, "minmax(0, $&)");
+    grid.style.cssText = `--areas: "${areas.join('" "')}"; --columns: ${tracks(columns)}; --rows: ${tracks(rows)}`;
+    const kindOf = (spec) => (spec.figure ? Plot : Table);
+    for (const [name, plot] of plots) {
+      if (!scene.plots.some((spec) => spec.name === name && plot instanceof kindOf(spec)) && plots.delete(name)) plot.remove();
+    }
+    scene.plots.forEach((spec, i) => {
+      if (!plots.has(spec.name)) plots.set(spec.name, new (kindOf(spec))(hand));
+      const plot = plots.get(spec.name);
+      if (grid.children[i] !== plot.element) grid.insertBefore(plot.element, grid.children[i] ?? null);
+      plot.update(spec, this.look, hand.holds);
+    });
+    if (scene.needs) return;
+    this.showControls(this.readings());
+    this.showMoment();
+  }
+
+  showMoment() {
+    if (this.scene.needs) return;
+    const moment = { position: this.player.position, readings: this.readings(), asking: this.predict.asking };
+    const streaming = this.hand.holds || Boolean(this.player.playing);
+    // A screen reader hears the status when a drag or Play has ended, not at every frame.
+    const resumes = status.ariaLive === "off" && !streaming;
+    status.ariaLive = streaming ? "off" : "polite";
+    if (resumes) status.append(...status.childNodes);
+    this.player.show();
+    if (this.scene.cursor !== "step") this.showControls(moment.readings);
+    for (const show of this.texts) show(moment.readings);
+    for (const plot of this.plots.values()) plot.show(moment);
+    if (this.changed) showAddress(this.query(), streaming);
+  }
 }
 
-function showMoment() {
-  const moment = { position: player.position, readings: readings(), asking: predict.asking };
-  const streaming = hand.holds || Boolean(player.playing);
-  status.ariaLive = streaming ? "off" : "polite";
-  player.show();
-  showStatus(moment.readings);
-  if (scene.cursor !== "step") showControls(scene, moment.readings, query());
-  showCard(moment.readings);
-  showTabs(moment.readings);
-  for (const plot of plots.values()) plot.show(moment);
-  if (changed) showAddress(query(), streaming);
-}
-
-addEventListener("restyle", () => {
-  look = currentLook(config.colors);
-  showScene();
-});
-
-takeScene(scene, true);
-stage.dataset.state = "offline";
-connection.open(query()).catch(() => connection.lose());
+new Page(JSON.parse(byId("config").textContent));

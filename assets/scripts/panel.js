@@ -11,6 +11,7 @@ export class Panel {
     this.spec = spec;
     this.element.style.gridArea = this.element.dataset.plot = spec.name;
     for (const flag of ["lead", "half", "spoiler"]) this.element.classList.toggle(flag, Boolean(spec[flag]));
+    this.title.parentNode.classList.toggle("live", (spec.title + spec.note).includes("[["));
     this.title.className = `in-${spec.role}`;
   }
 

@@ -43,7 +43,7 @@ export class Plot extends Panel {
     this.element.classList.toggle("bare", !spec.y.visible);
     this.handles.update(spec.handles);
     if (rebuild) this.built = Promise.resolve(this.built ?? loaded).then(() => this.build());
-    else if (this.figure?.view) this.fit();
+    else if (this.frame) this.fit();
   }
 
   async build() {
@@ -51,8 +51,12 @@ export class Plot extends Panel {
     this.source = this.spec.figure;
     this.shown = [];
     this.frame = null;
-    this.figure = new Figure(JSON.parse(this.spec.figure, this.look.restyle));
-    this.figure.setAxes(this.spec.x, this.spec.y);
+    const { spec } = this;
+    this.camera?.remove();
+    this.camera = null;
+    if (spec.solid) this.camera = new (await import("solid")).Camera(this.canvas, () => this.draw());
+    this.figure = new Figure(JSON.parse(spec.figure, this.look.restyle));
+    this.figure.setAxes(spec.x, spec.y);
     const laidOut = () => { this.fit(); this.draw(); };
     await this.figure.mount(this.canvas, laidOut, () => this.handles.place(this.moment.position));
   }
@@ -92,13 +96,13 @@ export class Plot extends Panel {
     const put = (index, data) => {
       if (!same(this.shown[index], data)) figure.setData(index, (this.shown[index] = data));
     };
-    spec.layers.forEach((layer, index) => {
+    const { layers, labels } = this.camera?.see(spec) ?? spec;
+    layers.forEach((layer, index) => {
       const data = reveal[layer.reveal](layer.data, moment.position, frame, layer.glyph);
       const hidden = layer.spoiler && moment.asking;
       put(index, hidden ? Object.fromEntries(Object.keys(data).map((name) => [name, []])) : data);
     });
-    const labels = spec.labels.filter((label) => !(label.spoiler && moment.asking));
-    const placed = placeLabels(labels, moment, frame, figure, this.look);
+    const placed = placeLabels(labels.filter((label) => !(label.spoiler && moment.asking)), moment, frame, figure, this.look);
     put(spec.layers.length, placed);
     put(spec.layers.length + 1, placed);
     this.handles.place(moment.position);

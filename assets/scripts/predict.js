@@ -5,8 +5,9 @@ export class Predict {
   asking = false;
   current = -1;
 
-  constructor(predictions, connection, player, redraw) {
-    Object.assign(this, { predictions, connection, player, redraw });
+  constructor(page) {
+    const { predictions, connection, player } = page;
+    Object.assign(this, { predictions, connection, player, redraw: () => page.showMoment() });
     this.card = document.getElementById("predict");
     this.invitation = this.card.querySelector(".invitation");
     this.questions = [...this.card.querySelectorAll(".question")];

@@ -17,3 +17,6 @@ for (const menu of document.querySelectorAll(".menu")) {
   addEventListener("click", (event) => { if (!menu.contains(event.target)) menu.open = false; });
   addEventListener("keydown", (event) => { if (event.key === "Escape") menu.open = false; });
 }
+
+const unfold = document.getElementById("unfold");
+if (unfold) addEventListener("click", ({ target }) => { unfold.ariaExpanded = target === unfold && unfold.ariaExpanded !== "true"; });

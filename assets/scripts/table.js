@@ -26,7 +26,7 @@ export class Table extends Panel {
         if (cell.edit) element.append(...this.input(...cell.edit));
         if (cell.press) {
           const [gesture, number] = cell.press;
-          element.append(make("button", { type: "button", className: "small", onclick: () => this.hand.press(gesture, [number]) }));
+          element.append(make("button", { type: "button", className: "small", disabled: this.hand.page.saved, onclick: () => this.hand.press(gesture, [number]) }));
         }
         return element;
       }));
@@ -34,7 +34,7 @@ export class Table extends Panel {
   }
 
   input(gesture, number) {
-    const input = make("input", { type: "text", autocomplete: "off", spellcheck: false, className: "needs-python" });
+    const input = make("input", { type: "text", autocomplete: "off", spellcheck: false, className: "needs-python", disabled: this.hand.page.saved });
     const message = make("small", { role: "alert" });
     input.oninput = () => { input.edited = true; };
     input.onchange = () => {

@@ -1,15 +1,17 @@
 // Reads what Packer in app/shell/scene.py writes. An unchanged array stays the same object.
 let known = new Map();
+let latest;
 
 export function unpack(text) {
   const { blobs, scene } = JSON.parse(text);
+  latest = text;
   const used = new Map();
   const resolve = (value) => {
     if (value === null || typeof value !== "object") return value;
     if ("$" in value) {
       const name = value.$;
-      if (!used.has(name)) used.set(name, known.get(name) ?? decode(blobs[name]));
-      return used.get(name);
+      if (!used.has(name)) used.set(name, known.get(name) ?? { blob: blobs[name], value: decode(blobs[name]) });
+      return used.get(name).value;
     }
     for (const key in value) value[key] = resolve(value[key]);
     return value;
@@ -17,6 +19,12 @@ export function unpack(text) {
   resolve(scene);
   known = used;
   return scene;
+}
+
+/** The latest scene with some changes, as a text that needs no earlier one. */
+export function repack(changes) {
+  const blobs = Object.fromEntries([...known].map(([name, { blob }]) => [name, blob]));
+  return JSON.stringify({ blobs, scene: { ...JSON.parse(latest).scene, ...changes } });
 }
 
 function decode({ value, float64, shape }) {

@@ -40,10 +40,14 @@ class Model(param.Parameterized):
     def __init__(self, **settings: Any) -> None:
         super().__init__(**{**self.defaults, **settings})  # type: ignore[no-untyped-call]
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def forget(self) -> None:
+        """Drop all that was worked out from the settings."""
         for key in list(self.__dict__):
             if isinstance(getattr(type(self), key, None), cached_property):
                 del self.__dict__[key]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self.forget()
         try:
             super().__setattr__(name, value)
         except ValueError as error:
@@ -100,10 +104,10 @@ class Model(param.Parameterized):
     @property
     def final_step(self) -> int:
         """The step at which Play pauses, because the run has shown what it will."""
-        return self.row
+        return self.cursor_row
 
     @property
-    def row(self) -> int:
+    def cursor_row(self) -> int:
         """The row of the frames that the cursor is on. A step may lie past the end of a run."""
         if self.cursor == "step":
             return int(getattr(self, "step", 0))
@@ -111,6 +115,6 @@ class Model(param.Parameterized):
 
     def readings(self, row: int | None = None) -> Values:
         """All that the page's text can show, at the cursor unless a row is given."""
-        row = self.row if row is None else row
+        row = self.cursor_row if row is None else row
         cells = {name: column[min(row, len(column) - 1)] for name, column in self.frames.items()}
         return {**self.state, **self.values, **{name: c.tolist() for name, c in cells.items()}}

@@ -18,6 +18,11 @@ class LossBowl(LineFit):
     scaling = Choice(
         SCALING_LABELS, label="Feature x", doc="The units of x. The starting line stays the same."
     )
+    view = Choice(
+        {"contours": "Contours", "3d": "3D bowl"},
+        label="View",
+        doc="The bowl from above, or in 3D.",
+    )
     kept = Choice(
         {"none": "None", **SCALING_LABELS},
         label="Kept run",

@@ -46,6 +46,9 @@ _VALLEY_CURVATURE = np.linalg.eigvalsh(_SLOPES[:2] - _SLOPES[2])[-1]
 class Optimizers(LineFit):
     """The runners of the chosen view. Dictionaries are keyed by runner."""
 
+    look = Choice(
+        {"contours": "Contours", "3d": "3D"}, label="Map", doc="The loss from above, or in 3D."
+    )
     view = Choice(
         {"batches": "Batch sizes", "rules": "Update rules"},
         label="Race",

@@ -155,5 +155,7 @@ def test_the_copied_script_prints_what_the_page_shows(visit, link):
 
 def test_numbers_are_formatted_for_reading(visit):
     numbers = [0, -0.0, 0.61, -1234.5, 0.99999, 1.4e-11, 6.88e21, 500]
-    shown = visit("/").page.evaluate("async v => v.map((await import('format')).short)", numbers)
+    shown = visit("/valley").page.evaluate(
+        "async v => v.map((await import('format')).short)", numbers
+    )
     assert shown == ["0", "0", "0.610", "−1,230", "1.00", "1.40×10⁻¹¹", "6.88×10²¹", "500"]

@@ -1,0 +1,24 @@
+"""Logs: one line an event, with nothing of a visitor's in it."""
+
+import logging
+import traceback
+from pathlib import Path
+
+
+class _OneLine(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        # Libraries fill addresses and requests into their messages, so theirs stay unfilled.
+        ours = record.name.startswith("mathviz")
+        words = record.getMessage() if ours else f"{record.name}: {record.msg}"
+        if record.exc_info and record.exc_info[0]:  # The exception's text might quote a table.
+            calls = traceback.extract_tb(record.exc_info[2])[-4:]
+            where = " < ".join(f"{Path(c.filename).name}:{c.lineno}" for c in reversed(calls))
+            words += f": {record.exc_info[0].__name__} at {where}"
+        return f"{self.formatTime(record)} {record.levelname} {' '.join(words.split())}"
+
+
+def start_logging() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_OneLine())
+    logging.basicConfig(handlers=[handler])
+    logging.getLogger("mathviz").setLevel(logging.INFO)

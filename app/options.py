@@ -1,0 +1,20 @@
+"""What the host chooses."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+class StartError(Exception):
+    """A mistake in what the host gave. The message says where it is."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """`prefix` is empty, or a path such as /mathviz. `table_memory` is in bytes."""
+
+    prefix: str = ""
+    workers: int = 1
+    max_visitors: int = 500
+    table_memory: int = 1000 * 10**6
+    lectures: tuple[Path, ...] = ()
+    data: Path | None = None

@@ -1,0 +1,177 @@
+// Gets a learner's table to Python: from the dialog, or from this browser's store.
+import { notify } from "notices";
+import { forgetTable, loadTable, saveTable } from "table-store";
+
+const PIECE = 600000; // bytes; as base64, within the socket's limit
+const byId = (id) => document.getElementById(id);
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const csvRow = (names) => names.map((name) => (/[",\n\r]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name)).join(",");
+
+const base64 = (bytes) => new Promise((resolve) => {
+  const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result.split(",")[1]) });
+  reader.readAsDataURL(new Blob([bytes]));
+});
+
+export class OwnTable {
+  single = byId("columns").dataset.type === "radio";
+
+  constructor(page) {
+    this.page = page;
+    this.stored = loadTable().catch(() => undefined);
+    for (const id of ["open-data", "choose-table"]) byId(id).onclick = () => this.open();
+    byId("file").onchange = ({ target }) => this.offer(target.files[0]).then(() => { target.value = ""; });
+    byId("paste").onpaste = (event) => {
+      event.preventDefault();
+      this.offer(new Blob([event.clipboardData.getData("text")]));
+    };
+    addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+    addEventListener("drop", (event) => {
+      if (!event.dataTransfer.files.length) return;
+      event.preventDefault();
+      byId("data").showModal();
+      this.offer(event.dataTransfer.files[0]);
+    });
+    for (const button of document.querySelectorAll("[data-table]")) button.onclick = () => this.look({ table: button.dataset.table });
+    byId("sheet").onchange = ({ target }) => this.look({ file: this.candidate.file, sheet: target.value });
+    byId("target").onchange = () => this.showColumns(this.chosen());
+    byId("use-table").onclick = () => this.use();
+    byId("own-data").onclick = () => this.leave();
+    byId("forget-table").onclick = () => this.forget();
+  }
+
+  ask(request) { return this.page.connection.ask(request); }
+
+  say(message, progress) {
+    byId("data-message").textContent = message;
+    if (this.page.scene.needs && progress !== undefined) byId("need").textContent = message;
+    byId("progress").hidden = progress === undefined;
+    if (progress >= 0) byId("progress").value = progress;
+    else byId("progress").removeAttribute("value");
+  }
+
+  /** Send a file, and get how it was read, or a problem. */
+  async upload({ file, sheet }) {
+    const bytes = await file.arrayBuffer();
+    for (let offset = 0; offset === 0 || offset < bytes.byteLength; offset += PIECE) {
+      this.say("Sending the table…", offset / (bytes.byteLength || 1));
+      const answer = await this.ask({ table: "piece", offset, piece: await base64(bytes.slice(offset, offset + PIECE)) });
+      if (answer.problem) return answer;
+    }
+    this.say("Reading the table…", -1);
+    return this.ask({ table: "read", sheet });
+  }
+
+  /** On each new connection: send the stored table if the link names it, or names nothing at all. */
+  async restore() {
+    const { connection, scene } = this.page;
+    const bare = !location.search && !this.restored;
+    this.restored = true;
+    this.candidate = null; // The server has not seen it.
+    byId("preview").hidden = byId("use-table").hidden = true;
+    if (!bare && !scene.settings.table.startsWith("mine:")) return;
+    const stored = await this.stored;
+    if (!stored || !(bare || stored.table === scene.settings.table)) return;
+    const { problem } = await this.upload(stored);
+    this.say("");
+    if (problem) notify(problem);
+    else if (bare) this.apply(stored);
+    else connection.ask({}, { moves: Boolean(scene.needs) });
+  }
+
+  async open() {
+    const stored = await this.stored;
+    const { table } = this.page.scene.settings;
+    byId("forget-table").hidden = !stored;
+    byId("data").showModal();
+    if (table && !table.startsWith("mine:")) this.look({ table });
+    else if (stored && stored.table !== this.candidate?.table) this.look(stored);
+  }
+
+  async offer(file) {
+    if (!file) return;
+    if (file.size > this.page.maxBytes) return this.say(`That file has ${(file.size / 1e6).toFixed(1)} MB, and the limit is ${this.page.maxBytes / 1e6} MB.`);
+    // A copy, since the file on disk may change or go.
+    await this.look({ file: new Blob([await file.arrayBuffer()]) });
+  }
+
+  /** Preview a file, or one of the lecturer's tables. */
+  async look(source) {
+    const turn = (this.turn = {});
+    await this.looking;
+    if (turn !== this.turn) return;
+    const preview = await (this.looking = source.file ? this.upload(source) : this.ask({ table: "preview", name: source.table }));
+    this.say(preview.problem ?? [`${preview.rows.toLocaleString("en-US")} rows.`, ...preview.notes].join(" "));
+    this.candidate = preview.problem ? source : { ...source, ...preview };
+    const sheets = source.file ? preview.sheets ?? [] : [];
+    byId("preview").hidden = byId("use-table").hidden = Boolean(preview.problem);
+    if (preview.problem) return;
+    byId("sheet-choice").hidden = sheets.length < 2;
+    byId("sheet").replaceChildren(...sheets.map((name) => new Option(name, name, false, name === source.sheet)));
+    const numbers = preview.columns.filter(({ kind }) => kind === "number").map(({ name }) => name);
+    byId("target").replaceChildren(...numbers.map((name) => new Option(name, name, false, name === (source.target ?? numbers.at(-1)))));
+    this.showColumns((this.single && source.single ? [source.single] : source.features) ?? preview.usable);
+  }
+
+  chosen() { return [...byId("columns").querySelectorAll("input:checked")].map((input) => input.value); }
+
+  showColumns(wanted) {
+    const target = byId("target").value;
+    const formerTarget = this.target !== target && this.shown === this.candidate ? [this.target] : [];
+    Object.assign(this, { target, shown: this.candidate });
+    const features = [...wanted, ...formerTarget].filter((name) => name !== target).slice(0, this.single ? 1 : undefined);
+    const table = byId("columns");
+    table.replaceChildren();
+    table.insertRow().append(...["Column", "Read as", "First values"].map((textContent) => make("th", { scope: "col", textContent })));
+    for (const { name, kind, note, examples } of this.candidate.columns) {
+      const label = make("label");
+      label.append(make("input", { type: table.dataset.type, name: "feature", value: name, checked: features.includes(name), disabled: kind === "unusable" || name === target }), name);
+      const row = table.insertRow();
+      row.insertCell().append(label);
+      row.insertCell().textContent = [name === target ? "the target" : kind, note].filter(Boolean).join(": ");
+      row.insertCell().textContent = examples.join(" · ");
+    }
+  }
+
+  /** Show a table in this lesson. Gives Python's objection, if it has one. */
+  async apply({ table, target, features, single }) {
+    const used = this.single ? [single ?? features[0]] : features;
+    const keys = new URLSearchParams({ table, target, features: csvRow(used) });
+    const scene = await this.page.connection.ask({ query: String(keys), gesture: "suit_table" }, { moves: true });
+    return scene.notices[0];
+  }
+
+  async use() {
+    const { file, sheet, table, usable, features: before } = this.candidate;
+    const { target } = this;
+    const chosen = this.chosen();
+    if (!chosen.length) return this.say("Mark at least one feature.");
+    const others = (before ?? usable).filter((name) => name !== target);
+    const record = { file, sheet, table, target, ...(this.single ? { single: chosen[0], features: others } : { features: chosen }) };
+    this.say("Fitting…", -1);
+    // A link that was waiting for this very file keeps its own settings.
+    const awaited = this.page.scene.needs && table === this.page.scene.settings.table;
+    const problem = awaited ? (await this.page.connection.ask({}, { moves: true })).needs : await this.apply(record);
+    this.say(problem ?? "");
+    if (problem) return;
+    byId("data").close();
+    if (!file) return;
+    this.stored = Promise.resolve(record);
+    await saveTable(record).catch(() => notify("This browser cannot keep the table, so it will be gone after a reload."));
+  }
+
+  async leave() {
+    byId("data").close();
+    await this.page.connection.ask({ query: "" }, { moves: true });
+  }
+
+  async forget() {
+    this.stored = Promise.resolve(undefined);
+    this.candidate = null;
+    byId("preview").hidden = byId("use-table").hidden = true;
+    this.say("");
+    await forgetTable().catch(() => {});
+    if (this.page.scene.settings.table.startsWith("mine:")) await this.leave();
+    byId("data").close();
+    await this.ask({ table: "forget" });
+  }
+}
