@@ -6,11 +6,11 @@ from mathviz.data.features import TRUE_WEIGHTS
 from mathviz.models.paths import Paths
 
 from ..plots import marks, penalties
-from ..plots.penalties import NAMES
-from ..plots.plot import Axis, Frame, Plot, padded
+from ..plots.penalties import LAMBDA, NAMES
+from ..plots.plot import Axis, Frame, Plot
 from ..shell.lesson import Button, Hint, Lesson, Picture, Prediction
 
-LAMBDA = Axis("penalty strength λ", log=True)
+MOST_BARS = 8  # of a learner's table, whose names need room
 
 
 def on_axis(m: Paths) -> np.ndarray:
@@ -20,21 +20,17 @@ def on_axis(m: Paths) -> np.ndarray:
 
 def truth(m: Paths) -> np.ndarray:
     """The weights to compare with: the true ones if they are known, or else least squares."""
-    return TRUE_WEIGHTS if m.data == "eight" else m.sweep.regression.knots[1][-1]
+    return TRUE_WEIGHTS if m.source == "eight" else m.sweep.regression.least_squares
 
 
 def weight_span(m: Paths) -> tuple[float, float]:
-    return padded(np.r_[0, truth(m), np.ravel([m.sweep.weights(rho) for rho in (0, 1)])], 0.1)
+    return penalties.weight_span(m.sweep, (0, 1), *(() if m.source == "own" else truth(m)))
 
 
 def path(m: Paths, kind: str) -> Plot:
-    lams, weights = m.sweep.lams, m.sweep.weights(m.mixes[kind])
-    room = 1.75 ** (min(max(map(len, m.names)), 9) + len(m.mixes) - 1.4)
-    frame = Frame((lams[0] / room, lams[-1] * 1.2), weight_span(m))
-    lines = np.stack(np.broadcast_arrays(lams, weights.T), axis=-1)
-    noise = truth(m) == 0
-    roles = ["muted" if is_noise else kind for is_noise in noise]
-    at_cursor = {"x": np.repeat(on_axis(m)[:, None], len(m.names), 1), "y": m.weights[kind]}
+    frame = penalties.path_frame(m.sweep, weight_span(m), len(m.mixes))
+    noise = truth(m) == 0 if m.source == "eight" else None
+    at_cursor = {"x": np.repeat(on_axis(m)[:, None], len(m.sweep.drawn), 1), "y": m.frames[kind]}
     return Plot(
         kind,
         NAMES[kind],
@@ -43,10 +39,7 @@ def path(m: Paths, kind: str) -> Plot:
         Axis("weight"),
         frame,
         [
-            marks.segments((lams[0], 0), (lams[-1], 0), "rule"),
-            marks.curve(marks.apart(lines[~noise]), kind, 2, spoiler=True),
-            marks.curve(marks.apart(lines[noise]), "muted", 1.5, "dashed", spoiler=True),
-            penalties.end_labels(m.names, roles, lams[0], weights[0], frame),
+            penalties.weight_paths(m.sweep, kind, m.mixes[kind], frame, noise),
             penalties.lambda_cursor(on_axis(m), frame),
             [
                 marks.layer(
@@ -61,13 +54,7 @@ def path(m: Paths, kind: str) -> Plot:
 
 
 def errors(m: Paths, kind: str) -> Plot:
-    validation = m.sweep.validation(m.mixes[kind])
-    lams = m.sweep.lams
-    training = m.sweep.regression.training_error(m.sweep.weights(m.mixes[kind]))
-    both = np.r_[tuple(m.sweep.validation(rho).error for rho in (0, 1))]
-    low = max(min(training[0], both.min()), both.max() / 300, 1e-12)
-    frame = Frame((lams[0] / 1.2, lams[-1] * 1.2), (low / 1.6, max(both.max(), low) * 1.6))
-    curve = np.column_stack([lams, np.maximum(training, low / 1.5)])
+    frame, curves = penalties.error_curves(m.sweep, kind, m.mixes[kind], compared=(0, 1))
     return Plot(
         kind,
         NAMES[kind],
@@ -75,12 +62,7 @@ def errors(m: Paths, kind: str) -> Plot:
         LAMBDA,
         Axis("squared error", log=True),
         frame,
-        [
-            marks.curve(curve, "muted", 1.5, "dashed"),
-            penalties.validation_curve(validation, kind),
-            marks.label("training rows", curve[len(curve) // 7], "muted", sides=("below", "above")),
-            penalties.lambda_cursor(on_axis(m), frame, log_y=True),
-        ],
+        [curves, penalties.lambda_cursor(on_axis(m), frame, log_y=True)],
         note="error on unseen rows",
         role=kind,
         facts={
@@ -94,37 +76,50 @@ def errors(m: Paths, kind: str) -> Plot:
 
 
 def bars(m: Paths) -> Plot:
-    places, width = np.arange(len(m.names)), 0.8 / len(m.mixes)
+    own = m.source == "own"
+    shown = m.sweep.regression.strongest(MOST_BARS) if own else m.sweep.drawn
+    weights = {kind: w[:, shown] for kind, w in m.weights.items()}
+    places, width = np.arange(len(shown)), 0.8 / len(m.mixes)
     offsets = {kind: (i - (len(m.mixes) - 1) / 2) * width for i, kind in enumerate(m.mixes)}
-    frame = Frame((-0.6, len(places) - 0.4), weight_span(m))
-    zeros = {"x": places + offsets["lasso"], "y": np.where(m.weights["lasso"] == 0, 0, np.nan)}
+    low, high = weight_span(m)
+    frame = Frame((-0.6, len(places) - 0.4), (low - own * 0.25 * (high - low), high))
+    # Ticks are part of a figure, and figures are shared, so a learner's names are labels.
+    names = [
+        marks.label(penalties.short_name(m.names[j]), (place, low), sides=("below",), gap=0)
+        for place, j in enumerate(shown if own else ())
+    ]
+    some = f"the {len(shown)} largest; " if len(shown) < len(m.names) else ""
+    outlined = "true" if m.source == "eight" else "λ = 0"
+    zeros = {"x": places + offsets["lasso"], "y": np.where(weights["lasso"] == 0, 0, np.nan)}
     return Plot(
         "bars",
         "Weights at λ = [[lam]]",
         "The weights as bars. Lasso keeps [[lasso_kept]], and ridge [[ridge_kept]].",
-        Axis(ticks=tuple(enumerate(m.names)), visible=len(places) <= 20),
+        Axis(visible=False) if own else Axis(ticks=tuple(enumerate(m.names))),
         Axis("weight"),
         frame,
         [
             marks.rule(frame, "rule", y=0),
-            marks.bars(places, truth(m), 0.88, "ink", 0, **marks.stroke("ink", 1)),
+            marks.bars(places, truth(m)[shown], 0.88, "ink", 0, **marks.stroke("ink", 1)),
             *(
                 marks.bars(places + offsets[kind], w, 0.9 * width, kind, **penalties.FILLS[kind])
-                for kind, w in m.weights.items()
+                for kind, w in weights.items()
             ),
+            *names,
             [marks.layer("Scatter", zeros, "row", marker="x", size=9, **marks.stroke("lasso", 2))],
         ],
-        note=f"lasso solid, ridge hatched, {'true' if m.data == 'eight' else 'λ = 0'} outlined",
+        note=f"{some}lasso solid, ridge hatched, {outlined} outlined",
     )
 
 
 def draw(m: Paths) -> Picture:
-    made_up = {name: Hint(hidden=m.data != "eight") for name in ("n", "noise", "gap", "constant")}
+    made_up = {name: Hint(hidden=m.source != "eight") for name in ("n", "noise", "gap", "constant")}
+    built_in = {name: Hint(hidden=m.source == "own") for name in ("data", "new_data")}
     return Picture(
         [*((errors if m.view == "choose" else path)(m, kind) for kind in m.mixes), bars(m)],
         layout=(" ".join(m.mixes), " ".join(["bars"] * len(m.mixes))),
         rows="2fr 1fr",
-        hints={"rho": Hint(hidden=m.view != "net"), **made_up},
+        hints={"rho": Hint(hidden=m.view != "net"), **made_up, **built_in},
     )
 
 

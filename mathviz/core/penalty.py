@@ -16,7 +16,7 @@ def penalty(w: Array, rho: float) -> Array:
     return np.asarray(np.sum(rho * np.abs(w) + (1 - rho) * w**2, axis=-1))
 
 
-def soft_threshold(w: Array, amount: float) -> Array:
+def soft_threshold(w: Array, amount: float | Array) -> Array:
     """Move each weight toward 0 by `amount`, and stop at exactly 0."""
     return w - np.clip(w, -amount, amount)
 

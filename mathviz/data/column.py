@@ -115,7 +115,7 @@ def _numbers(name: str, cells: Cells, mark: str | None) -> Column:
         return _ambiguous(
             name,
             f"{cells.first(doubtful)} could mean {ways[0]:g} or {ways[1]:g}. Write the numbers "
-            "without thousands separators and with another count of decimals, or save as xlsx.",
+            "without thousands separators and with more or fewer than three decimals.",
         )
 
     values = readings.values(mark or ".")

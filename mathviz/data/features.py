@@ -27,6 +27,13 @@ def eight_features(n: int, gap: float, noise: float, seed: int) -> tuple[np.ndar
     return X, X @ [5, -4, 3, 0, 0, 0, 2, 2] + noise * rng.normal(size=n)
 
 
+def three_features(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Months as a customer, hours of use and support tickets, and a score that they explain."""
+    rng = np.random.default_rng(seed)
+    X = np.column_stack([rng.uniform(1, 60, n), rng.normal(40, 15, n), rng.poisson(0.5, n)])
+    return X, X @ [-0.02, -0.03, 0.15] + rng.normal(0, 0.1, n)
+
+
 @cache
 def diabetes() -> Features:
     """The 442 patients of Efron, Hastie, Johnstone and Tibshirani (2004), from scikit-learn."""

@@ -47,7 +47,9 @@ class Table:
         if len(found := [c for c in alike if c.name == name] or alike) == 1:
             return found[0]
         names = listed([quoted(c.name) for c in self.columns], 30)
-        raise TableError(f"There is no column {quoted(name)}. The table has {names}.")
+        sheets = listed([quoted(sheet) for sheet in self.sheets], 12)
+        elsewhere = f" Is it on another of the sheets {sheets}?" if len(self.sheets) > 1 else ""
+        raise TableError(f"There is no column {quoted(name)}. The table has {names}.{elsewhere}")
 
     def usable(self, target: str) -> list[str]:
         """The columns that are features unless others are chosen."""
@@ -160,15 +162,13 @@ def _name(text: str) -> str:
 
 def _decimal_mark(cells: Cells, marks: set[str], separator: str) -> str | None:
     """The mark for a column whose own cells prove none, given the marks that others prove."""
-    if not separator:  # A workbook's numbers reach us with points.
-        return "."
     if len(marks) == 1:
         return next(iter(marks))
     if marks or separator == ";":
         return None
     readings = cells.readings
     all_like_decimals = (np.abs(readings.point) < np.abs(readings.comma)) == readings.is_number
-    return "." if separator == "," or all_like_decimals.all() else None
+    return "." if separator in (",", "") or all_like_decimals.all() else None
 
 
 def _check_size(rows: int, widths: dict[str, int]) -> None:

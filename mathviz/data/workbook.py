@@ -24,23 +24,34 @@ def read_workbook(content: bytes, sheet: str | None) -> tuple[Grid, tuple[str, .
         if sheet is not None and sheet not in sheets:
             names = listed([quoted(name) for name in sheets], 12)
             raise TableError(f"There is no sheet {quoted(sheet)}. The workbook has {names}.")
-        # As text, numbers are cut to nine decimals; as numbers, text is lost. So read both.
-        texts, numbers = (
-            pl.DataFrame(book.load_sheet(sheet or 0, header_row=None, skip_rows=0, dtypes=kind))
-            for kind in ("string", "float")
-        )
+        cells = _cells(book, sheet or 0)
     except (*_DAMAGE, fastexcel.FastExcelError, pl.exceptions.PolarsError):
         raise TableError(
             "The file is a zip archive, but not an xlsx workbook that can be read. "
             "Open it in a spreadsheet, and save it again as xlsx or as “CSV UTF-8”."
         ) from None
-    cells = pl.DataFrame(
+    return Grid.trimmed(cells, np.full(cells.height, cells.width), ""), sheets
+
+
+def _cells(book: fastexcel.ExcelReader, sheet: str | int) -> pl.DataFrame:
+    def load(kind: fastexcel.DType) -> pl.DataFrame:
+        return pl.DataFrame(book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes=kind))
+
+    # As text, numbers are cut to nine decimals; as numbers, text is lost. So read both.
+    columns = [
         text.zip_with(
             (text.cast(pl.Float64, strict=False) == number).fill_null(True), number.cast(pl.String)
         )
-        for text, number in zip(texts, numbers, strict=True)
-    )
-    return Grid.trimmed(cells, np.full(cells.height, cells.width), ""), sheets
+        for text, number in zip(load("string"), load("float"), strict=True)
+    ]
+    if any(column.str.contains(r"\d,\d").any() for column in columns):
+        # Beside text with decimal commas, 1.234 could mean 1234, unless it is a true number
+        # cell. Only those can be read as booleans, and a fourth decimal puts them beyond doubt.
+        columns = [
+            column.zip_with(truth.is_null(), column.str.replace(r"\.\d{3}$", "${0}0"))
+            for column, truth in zip(columns, load("boolean"), strict=True)
+        ]
+    return pl.DataFrame(columns)
 
 
 def _unpacked(content: bytes) -> bytes:

@@ -5,54 +5,33 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ..core import penalty
-from ..core.path import Regression
-from ..core.validation import Validation, cross_validate
 from ..data import customers
-from ..data.features import EIGHT_NAMES, Features, diabetes, eight_features
-from .base import Frames, Model, Values, gesture
+from ..data.features import EIGHT_NAMES, Features, eight_features
+from ..data.wording import listed
+from .base import Frames, Values, gesture
+from .own_table import TableModel
 from .settings import Choice, Count, Quantity
+from .sweep import Sweep, named_sweep
 
 NOISE, TWINS = slice(3, 6), slice(6, 8)
 
 
-class Sweep:
-    """All that follows from one table, kept so that a new λ or view costs no solving."""
-
-    def __init__(self, table: Features, seed: int) -> None:
-        self.table, self.seed = table, seed
-        self.regression = Regression.of(table.X, table.y)
-        grid, (knots, _) = self.regression.lams, self.regression.knots
-        self.lams = np.union1d(grid, knots[knots > grid[0]])
-        self.weights = lru_cache(4)(self._weights)
-        self.validation = lru_cache(2)(self._validation)
-
-    def _weights(self, rho: float) -> np.ndarray:
-        return self.regression.weights(self.lams, rho)
-
-    def _validation(self, rho: float) -> Validation:
-        return cross_validate(self.table.X, self.table.y, self.regression.lams, rho, self.seed)
-
-
 @lru_cache(32)
-def _sweep(data: str, n: int, gap: float, noise: float, constant: str, seed: int) -> Sweep:
-    if data == "diabetes":
-        return Sweep(diabetes(), seed)
-    if data == "customers":
-        return Sweep(Features(customers.X, customers.Y, customers.FEATURES), seed)
+def _sweep(n: int, gap: float, noise: float, constant: str, seed: int) -> Sweep:
     X, y = eight_features(n, gap, noise, seed)
     if constant == "yes":
         X[:, 5] = 1
     return Sweep(Features(X, y, EIGHT_NAMES), seed)
 
 
-class Paths(Model):
+class Paths(TableModel):
     """The frames have one row for each λ. Dictionaries are keyed by penalty."""
 
     cursor = "lam"
 
     lam = Quantity(
         0.6,
-        (0, 1e15),
+        (0, 1e45),
         slider=(0.01, 100),
         log=True,
         label="Penalty strength λ",
@@ -79,9 +58,17 @@ class Paths(Model):
     constant = Choice({"no": "No", "yes": "Yes"}, label="Make n3 constant", doc="Sets all n3 to 1.")
     seed = Count(849, (0, 10**6), label="Seed", doc="Picks the made-up rows, and the folds.")
 
+    @property
+    def source(self) -> str:
+        return str(self.data) if self.dataset is None else "own"
+
     @cached_property
     def sweep(self) -> Sweep:
-        return _sweep(self.data, self.n, self.twin_gap, self.noise, self.constant, self.seed)
+        if self.dataset is not None:
+            return Sweep.of(self.dataset, self.seed)
+        if self.data != "eight":
+            return named_sweep(self.data, self.seed)
+        return _sweep(self.n, self.twin_gap, self.noise, self.constant, self.seed)
 
     @property
     def twin_gap(self) -> float:
@@ -119,11 +106,12 @@ class Paths(Model):
     def frames(self) -> Frames:
         frames = {"lam": self.lams}
         for kind, weights in self.weights.items():
-            frames[kind] = weights
+            frames[kind] = weights[:, self.sweep.drawn]
             frames[f"{kind}_kept"] = np.count_nonzero(weights, axis=1)
             frames[f"{kind}_error"] = self.sweep.regression.training_error(weights)
         out = self.weights["lasso"] == 0
-        patterns, which = np.unique(out, axis=0, return_inverse=True)
+        changes = np.r_[True, (out[1:] != out[:-1]).any(axis=1)]
+        patterns, which = out[changes], np.cumsum(changes) - 1
         return frames | {
             "dropped": np.array([self._listed(pattern) for pattern in patterns])[which],
             "story": np.array([self._story(pattern) for pattern in patterns])[which],
@@ -134,16 +122,13 @@ class Paths(Model):
         }
 
     def _listed(self, chosen: np.ndarray) -> str:
-        names = [name for name, is_chosen in zip(self.names, chosen, strict=True) if is_chosen]
-        if len(names) > 5:
-            return f"{', '.join(names[:4])} and {len(names) - 4} more"
-        return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+        return listed([self.names[j][:24] for j in np.flatnonzero(chosen).tolist()])
 
     def _story(self, out: np.ndarray) -> str:
         """What kind of feature lasso has dropped."""
         if out.all() or not out.any():
             return "all_out" if out.all() else "all_in"
-        if self.data != "eight":
+        if self.source != "eight":
             return "some_out"
         if out[:3].any() or out[TWINS].all():
             return "signal_out"
@@ -159,9 +144,9 @@ class Paths(Model):
     def _remark(self) -> str:
         if len(self.sweep.table.y) <= len(self.names):
             return "few_rows"
-        if not self.sweep.regression.Z.any(axis=0).all():
+        if not self.sweep.regression.varies.all():
             return "constant"
-        if self.data == "eight" and self.twin_gap == 0:
+        if self.source == "eight" and self.twin_gap == 0:
             return "copies"
         return "validated" if self.view == "choose" else "blank"
 
@@ -171,11 +156,15 @@ class Paths(Model):
             "rows": len(self.sweep.table.y),
             "p": len(self.names),
             "twin_gap": self.twin_gap,
-            "intercept": self.sweep.table.y.mean(),
+            "intercept": self.sweep.regression.intercept,
             "l1_ratio": penalty.elastic_net_l1_ratio(self.rho),
             "first_out": self.names[self.sweep.regression.exits.argmin()],
             "first_exit": self.sweep.regression.exits.min(),
-            "legend": f"legend_{self.data}",
+            "legend": f"legend_{self.source}",
+            "source": self.source,
+            "drawn": self.sweep.drawn,
+            "drawn_count": len(self.sweep.drawn),
+            "extent": "blank" if len(self.sweep.drawn) == len(self.names) else "strongest",
             "customers": np.column_stack([customers.X, customers.Y]),
         }
         if self.view == "choose":

@@ -69,7 +69,7 @@ def _findings(
     elif found.has_near_copies:
         message = (
             f"{copy} is a near-copy: other features, above all {original}, explain "
-            f"at least {np.floor(1000 * found.explained) / 1000:.1%} of it. Their weights are unstable."
+            f"at least {int(100 * found.explained)}% of it. Their weights are unstable."
         )
         yield Finding("near_copies", message, "collinearity")
     if found.is_unscaled:

@@ -148,6 +148,7 @@ def test_headers(text, names, rows):
         (b'x,y\n1,2\n"3,4\n5,6\n', "line 3"),
         (b"x;y\n950;1\n1.234;2\n", "“1.234” in row 3 could mean 1.234 or 1234"),
         (b"x\ty\n1,250\t1\n1,234\t2\n", "“1,250” in row 2 could mean"),
+        (workbook({"A": [["x", "y"], ["1.234", "1,5"], ["2.000", 3.5]]}), "could mean"),
         (b"x,y\n5%,1\n7,2\n", "“5%” in row 2 and “7” in row 3"),
         ("x,y\n$5,1\n€7,2\n".encode(), "different units"),
         (b"x,y\n1,1e200\n2,3\n", "too extreme"),

@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+from sklearn.preprocessing import StandardScaler
+
+from mathviz.app.lessons.workbench import LESSON
+from mathviz.models.workbench import Workbench
+
+THREE = "view=descent&scaling=standardized&data=three&n=200&seed=42&step=500&"
+
+
+def shown(query):
+    model, notices = Workbench.from_query(query)
+    assert notices == []
+    return model.readings()
+
+
+def test_the_exact_solution_of_the_worked_example():
+    page = shown(THREE + "penalty=none&rate=0.1&tolerance=0")
+    weights = [-1.7378580900211595, -0.3473661429079193, -0.4495435124167568, 0.11717438856547086]
+    for method in ("exact", "library", "descent"):
+        assert page[method] == pytest.approx(weights, rel=1e-12)
+    assert page["error"] == pytest.approx(0.009717701800092673)
+    assert (page["digits"], page["library_digits"], page["reason"]) == (12, 12, "converged")
+
+
+def test_the_worked_descent_stops_in_round_406():
+    page = shown(THREE + "penalty=none&rate=0.01&tolerance=1e-8")
+    weights = [-1.7373914015023164, -0.34740000232642665, -0.44946063801671, 0.11719856618029895]
+    assert page["step"] == 407  # Rounds count from 0, and each takes a step.
+    assert page["descent"] == pytest.approx(weights, rel=1e-9)
+    assert (page["loss"], page["digits"]) == (pytest.approx(0.009717936134104748), 3)
+
+
+def test_the_worked_ridge_matches_alpha_100_and_not_alpha_1():
+    page = shown(THREE + "penalty=ridge&lam=0.5&rate=0.1&tolerance=0")
+    weights = [-0.24851371305845238, -0.31331607767204744, 0.08600340480298212]
+    assert (page["descent"][1:], page["alpha"]) == (pytest.approx(weights), 100)
+    page = shown(THREE + "penalty=ridge&lam=0.005")
+    weights = [-0.3460005529782549, -0.4475866167412881, 0.11675968218925833]
+    assert (page["library"][1:], page["alpha"]) == (pytest.approx(weights), 1)
+
+
+def test_lasso_descends_to_an_exact_zero():
+    page = shown(THREE + "penalty=lasso&lam=0.3&rate=0.2&tolerance=0")
+    assert page["descent"][3] == page["exact"][3] == page["library"][3] == 0
+    assert min(page["digits"], page["library_digits"]) >= 8
+
+
+@pytest.mark.parametrize("penalty", ["none", "ridge", "lasso"])
+def test_scaling_changes_the_way_but_not_the_fit(penalty):
+    given, scaled = (Workbench(penalty=penalty, scaling=s) for s in ("given", "standardized"))
+    X = given.sweep.table.X
+    (a, *v), (b, *w) = given.objective.exact, scaled.objective.exact
+    assert a + X @ v == pytest.approx(b + StandardScaler().fit_transform(X) @ w)
+    assert given.objective(given.objective.exact) == pytest.approx(scaled.run.floor)
+
+
+@pytest.mark.parametrize("scaling", ["given", "standardized"])
+@pytest.mark.parametrize("penalty", ["none", "ridge"])
+def test_the_limit_is_where_descent_starts_to_diverge(scaling, penalty):
+    model = Workbench(scaling=scaling, penalty=penalty, lam=2, tolerance=0)
+    limit = model.objective.limit
+    model.rate = 0.99 * limit
+    assert np.all(np.diff(model.run.loss) <= 1e-12)
+    model.rate = 1.02 * limit
+    assert model.run.loss[-1] > model.run.loss[0]
+    assert model.verdict.startswith("too_fast")
+
+
+@pytest.mark.parametrize(
+    ("settings", "verdict", "lesson"),
+    [
+        ({"rate": 1}, "too_fast", "learning-rate"),
+        ({"scaling": "given"}, "too_fast_unscaled", "valley"),
+        (LESSON.presets["Unscaled"], "unscaled", "valley"),
+        (LESSON.presets["Near-copies"], "near_copies", "collinearity"),
+        (LESSON.presets["Stopped early"], "stopped_early", "learning-rate"),
+        ({"rate": 0.001}, "out_of_steps", "learning-rate"),
+    ],
+)
+def test_a_failure_is_named_with_the_lesson_that_explains_it(settings, verdict, lesson):
+    assert Workbench(**{**settings, "step": 500}).readings()["reason"] == verdict
+    assert f'href="{lesson}"' in LESSON.text.phrases[verdict]
+
+
+def test_the_best_penalty_helps_an_overfit_model():
+    model = Workbench(**LESSON.presets["Overfit"])
+    before = model.values
+    model.best_lam()
+    assert before["fit"] == "overfit"
+    assert model.values["held_out"] < 0.8 * before["held_out"]
+    X, y, _ = model.sweep.table
+    peer = Ridge(model.values["alpha"]).fit(StandardScaler().fit_transform(X), y)
+    assert model.objective.weights == pytest.approx(peer.coef_)
+
+
+def test_more_features_than_rows_is_a_named_state():
+    assert Workbench(data="eight", n=5).values["copies"] == "few_rows"
