@@ -11,7 +11,7 @@ COLORS = {
     "muted": ("#586578", "#a0adbf"),
     "ink": ("#1c2430", "#e9edf3"),
     "bowl": ("#6288b8", "#5f8cc7"),
-    "run": ("#cf430c", "#ff8a50"),  # what the learner moves
+    "run": ("#c53e08", "#ff8a50"),  # what the learner moves
     "danger": ("#f1b0b0", "#7d3a3f"),
     "kept": ("#66748a", "#97a5ba"),
     "second": ("#1565c0", "#6cb2ff"),  # second, third and fourth of things compared

@@ -11,6 +11,20 @@ export class Table extends Panel {
     super("table-template");
     this.hand = hand;
     this.table = this.element.querySelector("table");
+    new ResizeObserver(() => this.fitSoon()).observe(this.element);
+  }
+
+  fitSoon() {
+    this.fitting ??= requestAnimationFrame(() => {
+      this.fitting = null;
+      const sheet = this.table.parentNode;
+      const overflows = () => sheet.scrollWidth > sheet.clientWidth || sheet.scrollHeight > sheet.clientHeight;
+      // Smaller type is better than a scroll bar, for as long as it can be read.
+      this.table.style.fontSize = "";
+      for (let size = parseFloat(getComputedStyle(this.table).fontSize) - 0.5; size >= 10.5 && overflows(); size -= 0.5) {
+        this.table.style.fontSize = `${size}px`;
+      }
+    });
   }
 
   update(spec) {
@@ -48,6 +62,8 @@ export class Table extends Panel {
 
   show(moment) {
     super.show(moment);
+    clearTimeout(this.resting); // Not during Play or a drag, when the size must hold still.
+    this.resting = setTimeout(() => this.fitSoon(), 250);
     const text = ({ value }) => (typeof value === "string" ? fill(value, moment.readings) : short(value));
     const lit = moment.readings[this.spec.lit] ?? this.spec.lit;
     this.cells.forEach((cells, r) => {

@@ -1,11 +1,15 @@
 """Uses a page as a student would."""
 
+import re
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
 LAPTOP = {"viewport": {"width": 1366, "height": 700}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+GARBAGE = re.compile(
+    r"\bnan\b|\binf\b|Infinity|undefined|\[\[[>=\w]|[-−]0\.0+\b(?!\.)|\de-\d", re.I
+)
 
 _VIEW = """name => Bokeh.index.roots.find(view => view.el.closest(`[data-plot="${name}"]`))"""
 

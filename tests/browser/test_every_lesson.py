@@ -6,12 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from mathviz.app.catalog import LESSONS
-from tests.browser.student import PHONE
+from tests.browser.student import GARBAGE, PHONE
 
 pytestmark = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
-GARBAGE = re.compile(
-    r"\bnan\b|\binf\b|Infinity|undefined|\[\[[>=\w]|[-−]0\.0+\b(?!\.)|\de-\d", re.I
-)
 
 
 def assert_readable(student):
