@@ -66,7 +66,7 @@ def predictions(run: Training, table: Features) -> Plot:
         )
         for beyond, edge, marker in ((above, high, "triangle"), (below, low, "inverted_triangle"))
     ]
-    sample = f"a sample of {len(rows)} of the [[rows]] rows" if len(rows) < r.n else "every row"
+    sample = f"a sample of {len(rows)} rows" if len(rows) < r.n else "every row"
     return Plot(
         "predictions",
         "Predicted against actual",

@@ -66,11 +66,12 @@ def _separator(text: str) -> str:
         return max(widths.values(), default=0)
 
     best = max(SEPARATORS, key=agreeing)
-    # Spaces separate only columns of numbers in which no other separator does.
-    if 2 * agreeing(best) < len(lines) and 2 * agreeing(" ") > len(lines):
-        spaced = sum(bool(re.search(r"\d +[-+.]?\d", line)) for line in lines)
-        return " " if 2 * spaced >= len(lines) else best
-    return best
+    if agreeing(" ") <= agreeing(best):
+        return best
+    # Cells hold spaces too. They separate only plain numbers, or where nothing else does.
+    nothing_else = 2 * agreeing(best) < len(lines)
+    pattern = r"\d +[-+.]?\d" if nothing_else else r"^ *(?:-?\d+(?:,\d+)?(?: +|$)){2,}$"
+    return " " if 2 * sum(bool(re.search(pattern, line)) for line in lines) >= len(lines) else best
 
 
 def _with_regular_quotes(text: str, separator: str) -> str:

@@ -90,6 +90,8 @@ def _both_ways(cells: pl.Series) -> tuple[Array, Array]:
             grouped = cells.str.contains(_GROUPED.format(thousands, decimal))
             if grouped.any():
                 digits = cells.str.replace_all(thousands, "", literal=True)
+            elif marked.all():
+                return np.full(len(cells), np.nan)
             digits = digits.set(marked & ~grouped, "")
         if decimal == ",":
             digits = digits.str.replace(",", ".", literal=True)

@@ -65,7 +65,7 @@ class Table:
         goal, chosen = self._chosen(target, features)
         kept = ~np.any([np.isnan(c.values) for c in (*chosen, goal)], axis=0)
         n = int(kept.sum())
-        gaps = " ".join(f"{quoted(c.name)} has {c.gaps}" for c in (*chosen, goal) if c.gaps)
+        gaps = " ".join(_gaps([*chosen, goal]))
         if n < FEWEST_ROWS:
             raise TableError(
                 f"A fit needs at least {FEWEST_ROWS} rows without a gap in the chosen columns, "
@@ -164,11 +164,20 @@ def _decimal_mark(cells: Cells, marks: set[str], separator: str) -> str | None:
     """The mark for a column whose own cells prove none, given the marks that others prove."""
     if len(marks) == 1:
         return next(iter(marks))
-    if marks or separator == ";":
+    if marks:
         return None
     readings = cells.readings
-    all_like_decimals = (np.abs(readings.point) < np.abs(readings.comma)) == readings.is_number
-    return "." if separator in (",", "") or all_like_decimals.all() else None
+    with_point = np.abs(readings.point) < np.abs(readings.comma)  # as in 1.234
+    if separator == ";":  # Semicolons are there to leave the comma free for decimals.
+        return None if with_point.any() else ","
+    return "." if separator in (",", "") or (with_point == readings.is_number).all() else None
+
+
+def _gaps(columns: Sequence[Column]) -> Iterator[str]:
+    """A sentence for each column with gaps; those whose gaps read alike share one."""
+    for gaps in dict.fromkeys(c.gaps for c in columns if c.gaps):
+        names = [quoted(c.name) for c in columns if c.gaps == gaps]
+        yield f"{listed(names)} {'has' if len(names) == 1 else 'each have'} {gaps}"
 
 
 def _check_size(rows: int, widths: dict[str, int]) -> None:

@@ -12,7 +12,7 @@ from .grid import Grid
 from .limits import MAX_FILE_COLUMNS, TableError, check_bytes, check_extent
 from .wording import listed, quoted
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError)
 _TAG = r"<(?:\w+:)?"
 
 
@@ -25,6 +25,8 @@ def read_workbook(content: bytes, sheet: str | None) -> tuple[Grid, tuple[str, .
             names = listed([quoted(name) for name in sheets], 12)
             raise TableError(f"There is no sheet {quoted(sheet)}. The workbook has {names}.")
         cells = _cells(book, sheet or 0)
+    except TableError:
+        raise
     except (*_DAMAGE, fastexcel.FastExcelError, pl.exceptions.PolarsError):
         raise TableError(
             "The file is a zip archive, but not an xlsx workbook that can be read. "

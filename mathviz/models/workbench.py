@@ -161,7 +161,9 @@ class Workbench(TableModel):
         tried_hard = self.rate > limit / 20 and (run.fits_as_well or not run.stopped_by_rule)
         if is_narrow and tried_hard:
             return "near_copies"
-        return "stopped_early" if run.stopped_by_rule else "out_of_steps"
+        if run.stopped_by_rule:
+            return "stopped_early"
+        return "only_the_loss" if run.fits_as_well else "out_of_steps"
 
     @property
     def _reasons(self) -> tuple[str, str]:

@@ -76,6 +76,11 @@ def test_the_limit_is_where_descent_starts_to_diverge(scaling, penalty):
         (LESSON.presets["Unscaled"], "unscaled", "valley"),
         (LESSON.presets["Near-copies"], "near_copies", "collinearity"),
         (LESSON.presets["Stopped early"], "stopped_early", "learning-rate"),
+        (
+            {"data": "diabetes", "penalty": "ridge", "lam": 0.02, "rate": 0.05},
+            "only_the_loss",
+            "valley",
+        ),
         ({"rate": 0.001}, "out_of_steps", "learning-rate"),
     ],
 )
