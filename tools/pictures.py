@@ -23,15 +23,20 @@ figcaption { display: none }
 def main_plot(student: Student, link: str, width: int) -> Image.Image:
     student.open(link)
     name = student.page.locator(".plot:not(.table)").first.get_attribute("data-plot")
-    student.page.add_style_tag(content=ALONE % (name, width + 58, width * 2 // 3 + 46))
-    student.page.wait_for_timeout(500)
+    student.page.add_style_tag(content=ALONE % (name, width, width))
+    # The axes take a margin that differs from plot to plot; make what is inside it 3 by 2.
+    student.page.wait_for_timeout(300)
+    box = student.in_plot(name, "view.frame.bbox.box")
+    size = 2 * width - box["width"], width + width * 2 // 3 - box["height"]
+    student.page.add_style_tag(content=ALONE % (name, *size))
+    student.page.wait_for_timeout(300)
     box = student.in_plot(name, "view.frame.bbox.box")
     clip = {k: box[k] + (1 if k in "xy" else -2) for k in ("x", "y", "width", "height")}
     return Image.open(BytesIO(student.page.screenshot(clip=clip)))
 
 
 def main() -> None:
-    links = {slug: (f"/{slug}", 330) for slug in LESSONS} | {"hero": ("/loss-bowl?step=12", 520)}
+    links = {slug: (f"/{slug}", 390) for slug in LESSONS} | {"hero": ("/loss-bowl?step=12", 520)}
     with running_server() as server, sync_playwright() as playwright:
         browser = launch_chromium(playwright)
         for theme in ("light", "dark"):

@@ -31,6 +31,17 @@ def _subset(package: str, path: str, characters: str) -> bytes:
     subsetter = Subsetter(Options(layout_features=["kern", "mark", "tnum", "ssty"], hinting=False))
     subsetter.populate(unicodes=parse_unicodes(characters))
     subsetter.subset(font)
+    _steady_digits_only(font)
     font.flavor = "woff"
     font.save(result := BytesIO())
     return result.getvalue()
+
+
+def _steady_digits_only(font: TTFont) -> None:
+    """Inter's tabular figures also widen hyphens and brackets, which would open gaps in words."""
+    digits = {font.getBestCmap()[ord(digit)] for digit in "0123456789"}
+    layout = font["GSUB"].table
+    for record in layout.FeatureList.FeatureRecord:
+        for index in record.Feature.LookupListIndex if record.FeatureTag == "tnum" else ():
+            for swaps in layout.LookupList.Lookup[index].SubTable:
+                swaps.mapping = {old: new for old, new in swaps.mapping.items() if old in digits}

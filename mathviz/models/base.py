@@ -1,7 +1,7 @@
 """What every lesson's model shares: settings that round-trip through a link, and caching."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar, Self, TypeVar
 from urllib.parse import parse_qsl, urlencode
 
@@ -56,6 +56,7 @@ class Model(param.Parameterized):
             raise
 
     @classmethod
+    @cache
     def settings(cls) -> dict[str, Any]:
         """The declarations of the settings, by their keys in a link."""
         return {name: p for name, p in cls.param.objects(False).items() if isinstance(p, Setting)}
