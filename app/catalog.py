@@ -1,7 +1,6 @@
 """The course: its parts and their lessons, in order."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 from .shell.lesson import Lesson
@@ -17,9 +16,8 @@ _COURSE = {
 }
 
 PARTS: dict[str, list[Lesson[Any]]] = {
-    part: [import_module(f".lessons.{name}", __package__).LESSON for name in written]
+    part: [import_module(f".lessons.{name}", __package__).LESSON for name in names]
     for part, names in _COURSE.items()
-    if (written := [name for name in names if find_spec(f".lessons.{name}", __package__)])
 }
 LESSONS = {lesson.slug: lesson for lessons in PARTS.values() for lesson in lessons}
 

@@ -27,12 +27,12 @@ class Bulk:
 
 def scene_of(lesson: Lesson[Any], model: Model, desk: Desk | None = None) -> dict[str, Any]:
     """Without the table that its link names, a scene shows nothing and says what it `needs`."""
-    scene = {"query": model.query, "settings": model.state, "cursor": model.cursor}
+    scene: dict[str, Any] = {}
     if desk and isinstance(model, TableModel):
         try:
             desk.supply(model)
         except TableError as error:
-            return {**scene, "needs": str(error)}
+            return {**_link(model), "needs": str(error)}
         if (data := model.dataset) is not None:
             used = data.names[0] if model.one_feature or len(data.names) == 1 else None
             summary = (
@@ -42,6 +42,7 @@ def scene_of(lesson: Lesson[Any], model: Model, desk: Desk | None = None) -> dic
     picture = lesson.draw(model)
     return {
         **scene,
+        **_link(model),
         "values": model.values,
         "frames": model.frames,
         "row": model.cursor_row,
@@ -50,6 +51,10 @@ def scene_of(lesson: Lesson[Any], model: Model, desk: Desk | None = None) -> dic
         "layout": {"areas": picture.layout, "columns": picture.columns, "rows": picture.rows},
         "hints": {name: vars(hint) for name, hint in picture.hints.items()},
     }
+
+
+def _link(model: Model) -> dict[str, Any]:
+    return {"query": model.query, "settings": model.state, "cursor": model.cursor}
 
 
 def _plot(plot: Plot) -> dict[str, Any]:

@@ -1,25 +1,27 @@
 // Keeps the whole state in the address bar, without adding to the history.
-const PAGE_KEYS = ["present", "embed", "hide", "camera", "lecture", "entry"];
 
 /** The keys of the link that concern the page and not the lesson. */
-export const pageKeys = new URLSearchParams([...new URLSearchParams(location.search)].filter(([key]) => PAGE_KEYS.includes(key)));
+export const pageKeys = new URLSearchParams(JSON.parse(document.getElementById("page-keys").textContent));
 
-let lessonQuery = location.search.slice(1).split("&").filter((pair) => !PAGE_KEYS.includes(pair.split("=")[0])).join("&");
+let lessonQuery = location.search.slice(1).split("&").filter((pair) => !pageKeys.has(pair.split("=")[0])).join("&");
 let written = -Infinity;
 let timer;
+let frame;
 
 function write() {
-  timer = null;
   written = performance.now();
   const query = [lessonQuery, String(pageKeys).replaceAll("%2C", ",")].filter(Boolean).join("&");
   if (location.protocol !== "file:" && `?${query}` !== location.search) history.replaceState(null, "", query ? `?${query}` : location.pathname);
 }
 
-/** A lone change is written at once. Browsers refuse a stream of them, so those are spaced out. */
+/** A lone change is written once it is painted. Browsers refuse a stream of them, so those are spaced out. */
 export function showAddress(query = lessonQuery, streaming = false) {
   lessonQuery = query;
   clearTimeout(timer);
-  timer = setTimeout(write, Math.max(written + (streaming ? 400 : 30) - performance.now(), 0));
+  cancelAnimationFrame(frame);
+  frame = requestAnimationFrame(() => {
+    timer = setTimeout(write, Math.max(written + (streaming ? 400 : 0) - performance.now(), 0));
+  });
 }
 
 export function setPageKey(key, value, streaming) {

@@ -1,10 +1,14 @@
 // Every use of BokehJS, its private names included. tests/browser fails if an upgrade moves one.
+import { tune } from "bokeh-tuning";
 import { logTicks, ticks } from "format";
 
 export const loaded = new Promise((resolve) => {
   if (window.Bokeh) resolve();
   else document.getElementById("bokeh-script").addEventListener("load", resolve);
-}).then(() => Bokeh.set_log_level("warn"));
+}).then(() => {
+  Bokeh.set_log_level("warn");
+  tune();
+});
 
 /** A websocket to Python, and the models of its document by name. */
 export class Session {
@@ -64,7 +68,7 @@ export class Figure {
         return names ? places.map((place) => names.get(place)) : ticks(places, log);
       };
     });
-    this.updates = [];
+    this.updates = new Set();
   }
 
   /** `fit` runs whenever the frame changes size, before the paint that follows. */
@@ -75,10 +79,11 @@ export class Figure {
     Bokeh.index.add(view);
     for (const renderer of view.computed_renderer_views) {
       if (!renderer.update_data) continue;
-      // Marks on the overlay canvas would spill over the axes.
-      Object.defineProperty(renderer, "needs_clip", { value: true });
       const update = renderer.update_data.bind(renderer);
-      renderer.update_data = (...args) => this.updates.push(update(...args));
+      renderer.update_data = () => {
+        this.updates.add(update);
+        this.paintSoon();
+      };
     }
     this.view = view;
     // Bokeh's own scheduler waits for a timer and then a frame, which halves the frame rate.
@@ -97,10 +102,13 @@ export class Figure {
 
   paintSoon() {
     this.painting ??= (async () => {
-      do await Promise.all(this.updates.splice(0));
-      while (this.updates.length);
-      this.view._invalidate_layout_if_needed();
-      while (this.updates.length) await Promise.all(this.updates.splice(0));
+      await null; // for the rest of this change
+      if (this.view._invalidate_all) this.view._invalidate_layout_if_needed();
+      while (this.updates.size) {
+        const updates = [...this.updates];
+        this.updates.clear();
+        await Promise.all(updates.map((update) => update()));
+      }
       if (this.view._invalidate_all || this.view._invalidated_painters.size) this.view.paint();
       this.painting = null;
     })();

@@ -1,4 +1,5 @@
 // The Export dialog: plots as SVG, PNG and CSV, and the whole page as one file.
+import { pageKeys } from "address";
 import { framesCsv, plotCsv, tableCsv } from "csv";
 import { notify } from "notices";
 import { repack } from "wire";
@@ -28,7 +29,7 @@ function row(title, file, producers) {
 
 /** The server's saved page, with the scene on screen in it: only that has tallies and own tables. */
 async function savedPage(page) {
-  const reply = await fetch(`${location.pathname}/saved`).catch(() => null);
+  const reply = await fetch(`${location.pathname}/saved?${pageKeys}`).catch(() => null);
   if (!reply?.ok) throw new Error("That needs the server, which does not answer.");
   const scene = repack({ row: page.player.step, notices: [] }).replaceAll("<", "\\u003c");
   return (await reply.text()).replace(/(<script type="application\/json" id="scene">).*?(?=<\/script>)/s, (_, tag) => tag + scene);

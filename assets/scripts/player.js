@@ -65,9 +65,9 @@ export class Player {
 
   show() {
     if (!this.exists) return;
-    const { reset, back, step, play, scrubber } = this.parts;
+    const { back, step, play, scrubber } = this.parts;
     // Not `disabled`, which would throw the keyboard's focus off the button.
-    reset.ariaDisabled = back.ariaDisabled = this.position === 0;
+    back.ariaDisabled = this.position === 0;
     step.ariaDisabled = this.step === this.last;
     const label = this.playing ? "Pause" : "Play";
     if (play.textContent !== label) play.textContent = label;

@@ -59,7 +59,7 @@ class Student:
     @property
     def link(self):
         """The settings in the address bar."""
-        self.page.wait_for_timeout(60)
+        self.page.evaluate("new Promise(r => requestAnimationFrame(() => setTimeout(r, 30)))")
         query = urlsplit(self.page.evaluate("location.href")).query
         return dict(parse_qsl(query, keep_blank_values=True))
 
