@@ -54,16 +54,3 @@ def lit_points(points: np.ndarray, batches: list[np.ndarray], **style: Any) -> l
     lit[np.repeat(np.arange(1, len(lit)), list(map(len, batches))), np.concatenate(batches)] = 1
     data = {**marks.xy(points), "lit": lit}
     return [marks.layer("Scatter", data, "row", fill_alpha="lit", line_alpha="lit", **style)]
-
-
-def milestone(name: str, step: int | None, loss: np.ndarray, frame: Frame) -> list[Mark]:
-    """A named step on a loss curve, shown once the player gets there."""
-    points = np.full((1, 2), np.nan)
-    if step is not None and step < len(loss) and loss[step] < frame.y[1]:
-        points = np.full((step + 1, 2), np.nan)
-        points[step] = step, max(loss[step], frame.y[0] * 1.3)
-    hollow: dict[str, Any] = {"fill_color": "surface", **marks.stroke("ink", 1.5)}
-    return [
-        marks.layer("Scatter", marks.xy(points), "current", marker="square", size=7, **hollow),
-        *marks.label(name, points, "muted", sides=("above", "below"), gap=7),
-    ]

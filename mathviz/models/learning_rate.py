@@ -43,6 +43,11 @@ class Entry:
 class LearningRate(LineFit):
     """The learner's rate against a small one, the best one and one above the limit."""
 
+    view = Choice(
+        {"rate": "Your rate", "race": "A race", "stop": "Stopping"},
+        label="Look at",
+        doc="The steps that each rate needs, four rates side by side, or three stopping rules.",
+    )
     data = Choice(
         {"line": "A line", "customers": "Four customers"},
         label="Data",
@@ -70,7 +75,7 @@ class LearningRate(LineFit):
         label="Stop if the gradient is under",
         doc="The third rule stops once the gradient is shorter than this.",
     )
-    step = Count(55, (0, LENGTHS[-1]), label="Step", doc="The step that is shown.")
+    step = Count(20, (0, LENGTHS[-1]), label="Step", doc="The step that is shown.")
     defaults = MappingProxyType({"rate": 0.15})
 
     @cached_property
@@ -119,7 +124,8 @@ class LearningRate(LineFit):
     @property
     def final_step(self) -> int:
         yours, best = self.entries["yours"], self.entries["best"]
-        needed = max(yours.needed or 0, best.needed or 0)
+        rivals = self.stops.values() if self.view == "stop" else [best.needed]
+        needed = max(steps or 0 for steps in (yours.needed, *rivals))
         return 0 if self.at_minimum else min(max(needed, 0 if yours.needed else 30), LENGTHS[-1])
 
     @cached_property
@@ -150,6 +156,11 @@ class LearningRate(LineFit):
         return Outlook.of(self.bowl, start, self.rate, HORIZON)
 
     @cached_property
+    def way_left(self) -> np.ndarray:
+        """At each step, the percentage of the distance to the best fit that remains."""
+        return np.asarray(100 * self.outlook.distance / (self.outlook.distance[0] or 1))
+
+    @cached_property
     def stops(self) -> dict[str, int | None]:
         """The step at which each rule would stop the learner's run, if it does."""
         return {
@@ -163,7 +174,7 @@ class LearningRate(LineFit):
         yours, excess = self.entries["yours"], self.excess["yours"]
         step = np.arange(len(excess))
         pace = np.full(len(step), self._pace())
-        arrived = step >= (yours.needed or np.inf)
+        arrived = (step >= (yours.needed or np.inf)) & (self.view != "stop")
         loss = self.bowl.floor + excess
         return {
             "step": step,
@@ -176,31 +187,31 @@ class LearningRate(LineFit):
         yours, best = self.entries["yours"], self.entries["best"]
         if yours.verdict not in (Verdict.CONVERGED, Verdict.CRAWLING):
             return yours.verdict.value
+        if self.view == "stop":
+            return "never_stops" if self.stops["change"] is None else "stops"
         if yours.needed is None or best.needed is None:
             return "endless"
         if yours.needed <= best.needed:
             return "unbeaten"
         return "too_small" if yours.rate < best.rate else "too_large"
 
-    def _moral(self, left: dict[str, float]) -> str:
-        """What most needs saying, given the percentage of the way that each rule leaves."""
+    def _moral(self) -> str:
+        """What most needs saying after that, if anything."""
         if self.at_minimum:
             return "nothing"
         if self.bowl.is_trough:
             return "trough"
+        if self._pace() == "stops":
+            if self.way_left[self.stops["change"]] <= 25:
+                return "nothing"
+            return "fooled" if self.rate < self.bowl.limit / 2 else "stops_short"
         if self.data == "customers" and self.scaling == "standardized":
             return "correlated"
-        if self.entries["yours"].verdict is Verdict.DIVERGED:
-            return "others_go_on"
-        if left.get("change", 0) > 25 and self.entries["yours"].verdict is not Verdict.BOUNCING:
-            return "fooled" if self.rate < self.bowl.limit / 2 else "shape"
-        return "shape"
+        return "widening" if self.entries["yours"].verdict is Verdict.DIVERGED else "nothing"
 
     @cached_property
     def values(self) -> Values:
-        (X, y, start), bowl, outlook = self.fit, self.bowl, self.outlook
-        away = 100 * outlook.distance / (outlook.distance[0] or 1)
-        left = {rule: float(away[at]) for rule, at in self.stops.items() if at is not None}
+        (X, y, start), bowl, away = self.fit, self.bowl, self.way_left
         values: Values = {
             "X": X,
             "y": y,
@@ -215,7 +226,7 @@ class LearningRate(LineFit):
             "balanced_rate": bowl.best_rate,
             "correlation": np.corrcoef(customers.X.T)[0, 1],
             "horizon": len(away) - 1,
-            "moral": self._moral(left),
+            "moral": self._moral(),
         }
         for name, entry in self.entries.items():
             values |= {f"rate_{name}": entry.rate, f"outcome_{name}": entry.outcome}

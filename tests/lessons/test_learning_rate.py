@@ -111,12 +111,17 @@ def test_scaling_cures_the_line_but_not_the_customers():
 @pytest.mark.parametrize(
     ("query", "pace", "moral"),
     [
-        ("rate=0.03", "too_small", "fooled"),
-        ("rate=0.37", "too_large", "shape"),
-        ("rate=0.3&step=100", "converged", "shape"),
-        ("rate=1000&step=1000", "diverged", "others_go_on"),
-        ("rate=1&scaling=standardized", "bouncing", "shape"),
-        ("rate=0", "frozen", "fooled"),
+        ("rate=0.03", "too_small", "nothing"),
+        ("view=stop&rate=0.03&step=1000", "stops", "fooled"),
+        ("view=stop&rate=0.3", "stops", "nothing"),
+        ("view=stop&rate=0.3&change=100", "stops", "stops_short"),
+        ("view=stop&rate=1e-5&change=1e-12", "never_stops", "nothing"),
+        ("view=stop&rate=1", "diverged", "widening"),
+        ("rate=0.37", "too_large", "nothing"),
+        ("rate=0.3&step=100", "converged", "nothing"),
+        ("rate=1000&step=1000", "diverged", "widening"),
+        ("rate=1&scaling=standardized", "bouncing", "nothing"),
+        ("rate=0", "frozen", "nothing"),
         ("noise=0&n=3&w0=1&w1=1.2", "at_minimum", "nothing"),
         ("spread=0&step=0&rate=0.01", "too_small", "trough"),
     ],
@@ -124,6 +129,11 @@ def test_scaling_cures_the_line_but_not_the_customers():
 def test_each_state_is_named(query, pace, moral):
     page = shown(query)
     assert (page["pace"], page["moral"]) == (pace, moral)
+
+
+def test_play_runs_on_to_the_last_stop():
+    model = LearningRate(view="stop")
+    assert model.final_step == model.stops["norm"] > model.entries["yours"].needed
 
 
 def test_a_cap_must_be_a_whole_number():
