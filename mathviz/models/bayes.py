@@ -16,7 +16,8 @@ STORIES = {
         "outcome": "be readmitted",
         "a": "got readmitted",
         "not_a": "did not",
-        "b": "stayed before",
+        "b": "had a past stay",
+        "not_b": "had no past stay",
         "c": "lived alone",
     },
     "subscribers": {
@@ -25,6 +26,7 @@ STORIES = {
         "a": "canceled",
         "not_a": "did not",
         "b": "filed a ticket",
+        "not_b": "filed no ticket",
         "c": "paid late",
     },
 }
@@ -47,29 +49,27 @@ def _chance(default: float, label: str, doc: str) -> Quantity:
 class Bayes(Model):
     """A prior and the likelihoods of two pieces of evidence, and whom to count."""
 
+    view = Choice(
+        {"one": "One clue", "two": "Two clues", "alert": "Alerts"},
+        label="Look at",
+        doc="The evidence B, a second piece of evidence C, or whom a threshold flags.",
+    )
     story = Choice(
         {"hospital": "Hospital", "subscribers": "Subscribers"},
         label="Story",
         doc="What A, B and C stand for. The numbers stay as they are.",
     )
     given = Choice(
-        {
-            "b": "B",
-            "not_b": "Not B",
-            "both": "B and C",
-            "a": "A",
-            "flagged": "Flagged",
-            "all": "All",
-        },
-        label="Count only those with",
-        doc="The people who still count. The others are dimmed.",
+        {"b": "With B", "not_b": "No B", "a": "With A", "all": "Everyone"},
+        label="Whom to count",
+        doc="With one clue, the people who still count. The others are dimmed.",
     )
     prior = _chance(0.15, "Prior P(A)", "How common A is before any evidence.")
     b_if_a = _chance(0.6, "Likelihood P(B | A)", "How common B is among those with A.")
     b_if_not = _chance(0.2, "Likelihood P(B | not A)", "How common B is among the rest.")
     evidence = Choice(
-        {"one": "B alone", "two": "B and a second sign, C"},
-        label="Evidence",
+        {"one": "B alone", "two": "B and C"},
+        label="Alerts go by",
         doc="C is independent of B among those with A, and among the rest.",
     )
     c_if_a = _chance(0.5, "Likelihood P(C | A)", "How common C is among those with A.")
@@ -78,7 +78,12 @@ class Bayes(Model):
 
     @property
     def uses_c(self) -> bool:
-        return bool(self.evidence == "two" or self.given == "both")
+        return bool((self.evidence if self.view == "alert" else self.view) == "two")
+
+    @property
+    def condition(self) -> str:
+        """Who still counts. Only the first view leaves that to the learner."""
+        return {"two": "both", "alert": "flagged"}.get(self.view, str(self.given))
 
     @property
     def _chances(self) -> tuple[float, tuple[float, float], tuple[float, float]]:
@@ -99,7 +104,12 @@ class Bayes(Model):
     def groups(self) -> list[Group]:
         events = {"with B": B, "without B": ~B}
         if self.uses_c:
-            events = {"with B and C": B & C, "B only": B & ~C, "C only": ~B & C, "neither": ~B & ~C}
+            events = {
+                "with B and C": B & C,
+                "with B only": B & ~C,
+                "with C only": ~B & C,
+                "with neither": ~B & ~C,
+            }
         groups = []
         for name, cells in events.items():
             risk = conditional(self.exact, A, cells)
@@ -115,7 +125,7 @@ class Bayes(Model):
     def counted(self) -> np.ndarray:
         """The cells that the condition keeps."""
         events = {"b": B, "not_b": ~B, "both": B & C, "a": A, "all": EVERYONE}
-        return events.get(self.given, self.flagged)
+        return events.get(self.condition, self.flagged)
 
     @cached_property
     def values(self) -> Values:
@@ -131,25 +141,27 @@ class Bayes(Model):
 
     def _fraction(self) -> Values:
         """The share of those who still count that have A; or, given A, that have B."""
-        asked = B if self.given == "a" else A
+        asked = B if self.condition == "a" else A
         part, whole = self.count(asked & self.counted), self.count(self.counted)
         exact = conditional(self.exact, asked, self.counted)
         share = part / max(whole, 1)
         if exact is None:
-            finding = "nobody_flagged" if self.given == "flagged" else "impossible"
+            finding = "nobody_flagged" if self.condition == "flagged" else "impossible"
             result = "silent"
+        elif whole and self.condition == "flagged":
+            finding, result = "among_flagged", "misses"
         else:
-            finding = f"among_{self.given}" if whole else "too_rare"
+            finding = f"among_{self.condition}" if whole else "too_rare"
             result = "rounded" if whole and abs(share - exact) > 1e-9 * exact else "agrees"
         names = {"b": "B", "not_b": "not B", "both": "B and C", "a": "A", "flagged": "flagged"}
-        asks = {"a": "P(B | A)", "all": "P(A)"}.get(self.given)
+        asks = {"a": "P(B | A)", "all": "P(A)"}.get(self.condition)
         return {
             "part": part,
             "whole": whole,
             "share": 100 * share,
             "percent": 100 * (exact or 0),
-            "condition": names.get(self.given, ""),
-            "asked": (asks or f"P(A | {names[self.given]})").replace(" ", "\N{NO-BREAK SPACE}"),
+            "condition": names.get(self.condition, ""),
+            "asked": (asks or f"P(A | {names[self.condition]})").replace(" ", "\N{NO-BREAK SPACE}"),
             "finding": finding,
             "result": result,
         }
@@ -185,5 +197,4 @@ class Bayes(Model):
 
     @gesture
     def move_threshold(self, percent: float, _: float) -> None:
-        """Move the threshold, and show whom it flags."""
-        self.param.update(threshold=min(max(round(percent), 0), 100) / 100, given="flagged")
+        self.threshold = min(max(round(percent), 0), 100) / 100

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial import KDTree
 
-from mathviz.app.lessons.bayes import draw
+from mathviz.app.lessons.bayes import BESIDE, draw
 from mathviz.app.plots.plot import Layer
 from mathviz.core.bayes import A, B, C, conditional, crowd, joint
 from mathviz.models.bayes import Bayes
@@ -26,7 +26,8 @@ chances = st.lists(st.integers(0, 1000).map(lambda n: Fraction(n, 1000)), min_si
             {"p_b": 0.26, "posterior": 9 / 26, "lift": 30 / 13, "part": 90, "whole": 260},
         ),
         ("given=a", {"percent": 60, "part": 90, "whole": 150, "result": "agrees"}),
-        ("given=both", {"percent": 100 * 45 / 79, "flagged": 79}),
+        ("view=two", {"percent": 100 * 45 / 79, "whole": 79}),
+        ("view=alert&evidence=two", {"flagged": 79, "caught": 45}),
         (
             SUBSCRIBERS,
             {
@@ -37,8 +38,8 @@ chances = st.lists(st.integers(0, 1000).map(lambda n: Fraction(n, 1000)), min_si
             },
         ),
         (SUBSCRIBERS, {"part": 21, "whole": 67, "result": "rounded"}),
-        ("given=flagged&threshold=0.5", {"flagged": 0, "finding": "nobody_flagged"}),
-        ("given=flagged&threshold=0.3", {"flagged": 260, "caught": 90, "missed": 60}),
+        ("view=alert&threshold=0.5", {"flagged": 0, "finding": "nobody_flagged"}),
+        ("view=alert&threshold=0.3", {"flagged": 260, "caught": 90, "missed": 60}),
         ("prior=0.3&b_if_a=0.7&b_if_not=0.3&threshold=0.5", {"flagged": 420}),
         ("prior=0", {"posterior": 0, "lift_is": "no_lift"}),
         ("prior=1", {"posterior": 1, "lift": 1}),
@@ -76,10 +77,11 @@ def test_the_crowd_is_a_thousand_whole_people_near_the_exact_shares(numbers):
 
 
 @quick
-@given(chances, st.sampled_from(list(Bayes.param.given.labels)))
-def test_everyone_is_drawn_apart_and_only_those_who_count_are_lit(numbers, condition):
+@given(chances, st.sampled_from(["b", "not_b", "a", "all"]), st.sampled_from(list(BESIDE)))
+def test_everyone_is_drawn_apart_and_only_those_who_count_are_lit(numbers, condition, view):
     names = ("prior", "b_if_a", "b_if_not", "c_if_a", "c_if_not")
-    model = Bayes(given=condition, **dict(zip(names, map(float, numbers), strict=True)))
+    model = Bayes(view=view, given=condition)
+    model.param.update(dict(zip(names, map(float, numbers), strict=True)))
     layers = [part.data for part in draw(model).plots[0].of_kind(Layer)]
     x, y, alpha = (np.concatenate([data[name] for data in layers]) for name in ("x", "y", "alpha"))
     assert len(x) == 1000
@@ -88,6 +90,6 @@ def test_everyone_is_drawn_apart_and_only_those_who_count_are_lit(numbers, condi
 
 
 def test_dragging_the_threshold_shows_who_is_flagged():
-    model = Bayes()
+    model = Bayes(view="alert")
     model.move_threshold(-3.2, 0)
     assert (model.threshold, model.values["whole"]) == (0, 1000)
