@@ -23,7 +23,7 @@ def draw(m: Distributions) -> Picture:
     return Picture(
         [draws.single(m), draws.settling(m)],
         layout=("pile share",),
-        columns="2fr 1fr",
+        columns="1.7fr 1fr",
         hints=showing("family", *PARAMETERS[m.family], *ENDS[m.family], *ends),
     )
 

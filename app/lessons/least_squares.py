@@ -82,20 +82,22 @@ def draw(m: LeastSquares) -> Picture:
     parts: list[Plot | Table]
     if m.view == "line":
         parts = [plots.line(m), plots.balance(m), equations(m, ("ones", "x"))]
-        return Picture(parts, ("line balance", "line equations"), "3fr 2fr", "3fr 1.2fr", hints)
+        return Picture(parts, ("line balance", "line equations"), "3fr 2fr", "1fr auto", hints)
     if m.view == "cost":
         return Picture([plots.sizes(m), plots.costs(m)], ("sizes costs",), hints=hints)
     if m.view == "table":
         parts = [customers(m), equations(m, FEATURES)]
         parts += [matrix(m, name, FEATURES) for name in ("plain", "covariance")]
         return Picture(
-            parts, ("table plain", "equations covariance"), "3fr 2fr", "1.15fr 1fr", hints
+            parts, ("table plain", "equations covariance"), "3fr 2fr", "1fr 1.1fr", hints
         )
     names, drawn = (
         ("feature 1", "feature 2"),
         "covariance" if m.centering == "centered" else "plain",
     )
-    parts = [matrix(m, n, names, "ridge" if n == drawn else "ink") for n in ("covariance", "plain")]
+    parts = [
+        matrix(m, n, names, "second" if n == drawn else "ink") for n in ("covariance", "plain")
+    ]
     layout = ("cloud covariance", "cloud plain", "cloud turned")
     return Picture(
         [plots.cloud(m), *parts, plots.turned(m)], layout, "1.8fr 1fr", "1fr 1fr 2.4fr", hints

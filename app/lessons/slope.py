@@ -67,8 +67,8 @@ def slopes(m: Slope) -> Plot:
             marks.curve(np.column_stack([GRID, slope]), "bowl", 2),
             marks.dots(path, "run", 5, reveal="trail"),
             marks.dots(path, "run", 11, reveal="current"),
-            marks.label("← positive: step left", (WEIGHTS[0], 8), "muted"),
-            marks.label("negative: step right →", (WEIGHTS[1], -8), "muted", sides=("left",)),
+            marks.label("positive: go left", (WEIGHTS[0], 8), "muted"),
+            marks.label("negative: go right", (WEIGHTS[1], -8), "muted", sides=("left",)),
         ],
     )
 
@@ -96,10 +96,10 @@ def draw(m: Slope) -> Picture:
     return Picture(
         [curve(m), slopes(m), walk(m)],
         layout=("curve slopes", "curve walk"),
-        columns="7fr 4fr",
+        columns="5fr 3fr",
         hints={
             "rate": limit if m.curve == "parabola" else Hint(note="each valley has its own limit"),
-            "gap": Hint(note="the secant's slope is off by [[secant_error]]"),
+            "gap": Hint(note="the secant’s slope is off by [[secant_error]]"),
         },
     )
 
@@ -131,8 +131,8 @@ LESSON = Lesson(
         "Trapped": {"curve": "valleys", "start": -0.3, "rate": 0.05, "gap": 1, "step": 20},
     },
     predictions=(
-        Prediction("half", {"start": 0}, {"rate": 0.5}, first_landing),
-        Prediction("one", {"start": 0, "rate": 0.5}, {"rate": 1}, fate),
+        Prediction("half", {"start": 0, "rate": 0.5, "gap": 0.1}, {}, first_landing),
+        Prediction("one", {"start": 0, "rate": 0.5, "gap": 0.1}, {"rate": 1}, fate),
         Prediction("valley", {"curve": "valleys", "start": 2.6, "gap": 0.1}, {}, valley),
     ),
 )

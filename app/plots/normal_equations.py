@@ -94,12 +94,12 @@ def cloud(m: LeastSquares) -> Plot:
         frame,
         [
             marks.rule(frame, "rule", x=0, y=0),
-            marks.area(outline, "ridge", 0.08),
+            marks.area(outline, "second", 0.08),
             marks.dots(m.cloud, "kept", 6, fill_alpha=0.7),
-            marks.arrows(start, start + reach, frame, "ridge", 3),
+            marks.arrows(start, start + reach, frame, "second", 3),
             marks.handle("move_cloud", "Mean of the cloud", mean, snaps_to=[(0, 0)]),
-            marks.label("first: [[eigenvalues.0]]", start + reach[0], "ridge"),
-            marks.label("second: [[eigenvalues.1]]", start + reach[1], "ridge"),
+            marks.label("first: [[eigenvalues.0]]", start + reach[0], "second"),
+            marks.label("second: [[eigenvalues.1]]", start + reach[1], "second"),
             marks.label("mean: drag me", mean, "run", sides=["left", "below"], gap=19),
         ],
         note="with their eigenvalues",
@@ -121,7 +121,7 @@ def turned(m: LeastSquares) -> Plot:
         Axis("along the first"),
         Axis("along the second"),
         frame,
-        [marks.rule(frame, "ridge", x=0, y=0), marks.dots(along, "kept", 5, fill_alpha=0.7)],
+        [marks.rule(frame, "second", x=0, y=0), marks.dots(along, "kept", 5, fill_alpha=0.7)],
         note="PCA" if m.centering == "centered" else "not PCA",
     )
 
@@ -141,11 +141,11 @@ def costs(m: LeastSquares) -> Plot:
         frame,
         [
             marks.rule(frame, "run", x=p, dash="dashed"),
-            marks.curve(solving, "ridge", 2.5),
+            marks.curve(solving, "second", 2.5),
             marks.curve(walking, "third", 2.5, "dashed"),
-            marks.dots((p, m.values["solving"]), "ridge", 10),
+            marks.dots((p, m.values["solving"]), "second", 10),
             marks.dots((p, m.values["walking"]), "third", 10),
-            marks.label("solve", solving[-4], "ridge", sides=["left"], gap=14),
+            marks.label("solve", solving[-4], "second", sides=["left"], gap=14),
             marks.label("walk", walking[-4], "third", sides=["below"], gap=14),
         ],
         facts={"columns": "[[p]]", "solve": "[[solving]]", "walk": "[[walking]]"},
@@ -168,13 +168,15 @@ def sizes(m: LeastSquares) -> Plot:
         Axis("rows n", log=True),
         frame,
         [
-            marks.area(left, "ridge", 0.13),
+            marks.area(left, "second", 0.13),
             marks.area(right, "third", 0.1),
             marks.curve(border, "ink", 1.2),
             marks.curve([(0.6, 0.6), (frame.x[1],) * 2], "muted", 1, "dotted"),
             marks.handle("move_size", "Size of the table", here),
             marks.label("your table", here, "run", sides=["above", "right"], gap=19),
-            marks.label("solve" * int(border[-1, 0] > 1), solves, "ridge", sides=["center"], gap=0),
+            marks.label(
+                "solve" * int(border[-1, 0] > 1), solves, "second", sides=["center"], gap=0
+            ),
             marks.label("walk", (frame.x[1], 3e6), "third", sides=["left"]),
             marks.label("p > n: no single solution", (frame.x[1], 1.5), "muted", sides=["left"]),
         ],

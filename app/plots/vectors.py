@@ -45,7 +45,7 @@ def _shadow_marks(m: DotProduct, far: float) -> list[Mark]:
         line = np.outer([-far, far], unit)
         shadow, drop = np.array([ORIGIN, foot]), np.array([m.x, foot])
         away = -1j * u if unit[0] * m.x2 >= unit[1] * m.x1 else 1j * u
-        spots = _plane(np.array([3.6 * away + 1.3 * u, 3.6 * away - 1.3 * u]))
+        spots = _plane(np.array([3.6 * away + 2 * u, 3.6 * away - 2 * u]))
         for text, spot in zip(("w · x > 0", "w · x < 0"), spots, strict=True):
             labels += marks.label(text, spot, "muted", sides=["center"], gap=0, spoiler=True)
         beside = foot / 2 + 0.3 * _plane(np.array([away]))
@@ -53,12 +53,12 @@ def _shadow_marks(m: DotProduct, far: float) -> list[Mark]:
         if abs(away.real) > abs(away.imag):
             sides = ["left" if away.real < 0 else "right"]
         if "shadow" in m.values:
-            labels += marks.label("shadow [[shadow]]", beside, "ridge", sides=sides, gap=4)
+            labels += marks.label("shadow [[shadow]]", beside, "third", sides=sides, gap=4)
     return [
-        *marks.area(side, "run", 0.06),
+        *marks.area(side, "run", 0.06, spoiler=True),
         *marks.curve(line, "run", 1, "dashed", line_alpha=0.6),
-        *marks.curve(shadow, "ridge", 13, line_alpha=0.4),
-        *marks.curve(drop, "ridge", 1.5, "dotted"),
+        *marks.curve(shadow, "third", 13, line_alpha=0.4),
+        *marks.curve(drop, "third", 1.5, "dotted"),
         *labels,
     ]
 

@@ -58,6 +58,11 @@ class Optimizers(LineFit):
         6, (1, 1000), slider=(1, 32), label="Mini-batch size", doc="Rows read for each step."
     )
     shuffle = Count(0, (0, 10**6), label="Shuffle seed", doc="Picks the order of the rows.")
+    against = Choice(
+        {"rows": "Rows read", "step": "Steps"},
+        label="Plot the loss against",
+        doc="What the race of batch sizes counts: the work done, or the steps taken.",
+    )
     surface = Choice(
         {"valley": "Valley", "rosenbrock": "Rosenbrock", "saddle": "Saddle", "wells": "Wells"},
         label="Surface",
