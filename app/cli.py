@@ -2,8 +2,10 @@
 
 import contextlib
 import errno
+import gc
 import os
 import re
+import signal
 import threading
 import webbrowser
 from pathlib import Path
@@ -89,9 +91,12 @@ def serve(
     # The arrays are small, and more threads would only fight the workers for the cores.
     os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))
     start_logging()
+    # Also during start-up: a container's first process ignores a signal that it does not handle.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with contextlib.suppress(KeyboardInterrupt):
             if workers == 1:
+                gc.disable()  # Start-up makes little garbage; `serve` turns it back on.
                 from .server import serve as run
             else:
                 from .workers import supervise as run  # type: ignore[assignment]

@@ -9,7 +9,9 @@ class _OneLine(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         # Libraries fill addresses and requests into their messages, so theirs stay unfilled.
         ours = record.name.startswith("mathviz")
-        words = record.getMessage() if ours else f"{record.name}: {record.msg}"
+        # Their further lines hold objects' descriptions.
+        theirs = f"{record.name}: {record.msg}".partition("\n")[0]
+        words = record.getMessage() if ours else theirs
         if record.exc_info and record.exc_info[0]:  # The exception's text might quote a table.
             calls = traceback.extract_tb(record.exc_info[2])[-4:]
             where = " < ".join(f"{Path(c.filename).name}:{c.lineno}" for c in reversed(calls))
@@ -21,4 +23,5 @@ def start_logging() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_OneLine())
     logging.basicConfig(handlers=[handler])
+    logging.captureWarnings(True)
     logging.getLogger("mathviz").setLevel(logging.INFO)

@@ -85,5 +85,6 @@ def serve(
     site = make_site(options, room)
     gc.collect()
     gc.freeze()  # Collections need not walk the libraries again, which would stall everyone.
+    gc.enable()
     sys.setswitchinterval(0.001)  # A heavy lesson's thread soon lets the others have a turn.
     asyncio.run(listen(site, sockets, on_ready))

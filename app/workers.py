@@ -1,6 +1,7 @@
 """Several server processes on one port. One that dies is replaced."""
 
 import contextlib
+import gc
 import logging
 import multiprocessing
 import os
@@ -23,20 +24,20 @@ _SPAWN = multiprocessing.get_context("spawn")
 
 
 def supervise(sockets: list[socket], options: Options, on_ready: Callable[[], None]) -> None:
-    """Run the workers until Ctrl-C or SIGTERM."""
+    """Run the workers until this process is interrupted."""
     counts: Any = _SPAWN.RawArray("i", options.workers)
     workers: dict[int, BaseProcess] = {}
 
     def start(number: int) -> "Connection[Any, Any]":
-        counts[number] = 0
+        counts[number] = 0  # A dead worker's visitors need their places to come back to.
         report, childs_end = _SPAWN.Pipe(duplex=False)
         room = Room(options.max_visitors, counts, number)
-        workers[number] = _SPAWN.Process(target=_work, args=(sockets, options, room, childs_end))
-        workers[number].start()
+        worker = _SPAWN.Process(target=_work, args=(sockets, options, room, childs_end))
+        worker.start()
+        workers[number] = worker
         childs_end.close()
         return report
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         for report in [start(number) for number in range(options.workers)]:
             if problem := _hear(report):
@@ -72,6 +73,7 @@ def _work(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The supervisor stops us.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     start_logging()
+    gc.disable()  # until `serve` has built the site
     from .server import serve
 
     try:

@@ -3,8 +3,8 @@
 import json
 import logging
 import math
-import re
 from typing import Any
+from urllib.parse import unquote_plus
 
 from bokeh.core.properties import String
 from bokeh.document import Document
@@ -23,6 +23,13 @@ from .widgets import control_for
 log = logging.getLogger(__name__)
 FAILED = "Something went wrong with that change, so it was undone."
 Request = dict[str, Any]
+LONGEST_REQUEST = 2**16  # as for a link; only a piece of a file may be longer
+
+
+def names_table(query: str) -> bool:
+    """Whether a link may name a table, however it is spelled."""
+    pairs = (pair.partition("=") for pair in unquote_plus(query).replace("?", "&").split("&"))
+    return any(key == "table" and value for key, _, value in pairs)
 
 
 class Channel(DataModel):
@@ -66,14 +73,23 @@ class Visit:
             self.model.dataset = None
         self.channel.update(request="", scene="")
 
-    @property
-    def weight(self) -> Weight:
-        brings_table = re.search(r'"table"|table=[^&"]', str(self.channel.request))
+    def take_request(self) -> Request:
+        """The request on the channel. Raises ValueError for what no page sends."""
+        text = str(self.channel.request)
+        request = json.loads(text)
+        if not isinstance(request, dict):
+            raise ValueError("Not a request")
+        if len(text) > LONGEST_REQUEST and request.get("table") != "piece":
+            raise ValueError("Too long a request")
+        return request
+
+    def weight(self, request: Request) -> Weight:
+        brings_table = "table" in request or names_table(str(request.get("query", "")))
         return self.lesson.weight(bool(brings_table or getattr(self.model, "table", "")))
 
-    def answer(self) -> str:
-        """Carry out the channel's request, and return the reply: as a rule, a packed scene."""
-        request = dict(json.loads(str(self.channel.request)))
+    def answer(self, request: Request | None = None) -> str:
+        """Carry out a request, by default the channel's. The reply is as a rule a packed scene."""
+        request = self.take_request() if request is None else request
         try:
             if "table" in request:
                 return json.dumps({"id": request.get("id"), "answer": self._on_table(request)})

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 import param
 from bokeh.core.properties import Any as AnyValue
+from bokeh.document import Document
 from bokeh.model import DataModel
 from panel.widgets import Widget
 
@@ -35,6 +36,9 @@ class Control(Widget):
     def __init__(self, setting: Any, **params: Any) -> None:
         super().__init__(label=setting.label, **params)
         self.setting = setting
+
+    def _get_properties(self, doc: Document | None) -> dict[str, Any]:
+        return {"value": self.value}  # Panel's own would make stylesheets for every visit.
 
     def bind(self, model: Model, refuse: Callable[[list[str]], None]) -> None:
         """Pass what the learner enters to the model, and the notice for a bad value to `refuse`."""

@@ -4,13 +4,16 @@ import logging
 from functools import partial
 from io import BytesIO
 from typing import Any
+from urllib.parse import urlsplit
 
 import segno
 from bokeh.util.token import generate_jwt_token, generate_session_id
 from tornado.web import GZipContentEncoding, HTTPError, RequestHandler
 
+from ..catalog import LESSONS
 from ..shell.lesson import Lesson
 from ..shell.pages import Pages
+from ..shell.visit import names_table
 from .work import compute
 
 log = logging.getLogger(__name__)
@@ -67,7 +70,7 @@ class LessonPage(Handler):
         self.lesson = lesson
 
     async def get(self) -> None:
-        if self.settings["room"].is_full:
+        if self.settings["room"].is_full and not self.comes_from_a_lesson():
             self.set_status(503)
             self.set_header("Retry-After", "5")
             self.write(self.pages.full)
@@ -76,9 +79,21 @@ class LessonPage(Handler):
         token = generate_jwt_token(generate_session_id())
         await self.write_page(token=token)
 
+    def comes_from_a_lesson(self) -> bool:
+        """Such a visitor's old page holds a place until the new one has arrived."""
+        try:
+            before = urlsplit(self.request.headers.get("Referer", ""))
+        except ValueError:
+            return False
+        return (
+            before.netloc == self.request.host
+            and before.path.removeprefix(self.pages.root) in LESSONS
+            and (before.path, before.query) != (self.request.path, self.request.query)  # a retry
+        )
+
     async def write_page(self, **options: Any) -> None:
         page = partial(self.pages.lesson, self.lesson, self.request.query, **options)
-        self.write(await compute(self.lesson.weight(bool(self.get_argument("table", ""))), page))
+        self.write(await compute(self.lesson.weight(names_table(self.request.query)), page))
 
 
 class SavedPage(LessonPage):
@@ -120,8 +135,8 @@ class Static(Handler):
 
 
 class HealthCheck(Handler):
-    def get(self) -> None:
-        well = self.settings["health"].check()
+    async def get(self) -> None:
+        well = await self.settings["health"].check()
         self.set_status(200 if well else 503)
         self.set_header("Content-Type", "text/plain")
         self.write("ok\n" if well else "A lesson cannot be built.\n")

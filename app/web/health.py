@@ -2,10 +2,12 @@
 
 import logging
 import time
+from functools import partial
 from itertools import cycle
 
 from ..catalog import LESSONS
 from ..shell.pages import Pages
+from .work import compute
 
 log = logging.getLogger(__name__)
 
@@ -20,13 +22,13 @@ class Health:
         self.checked = 0.0
         self.well = True
 
-    def check(self) -> bool:
+    async def check(self) -> bool:
         if time.monotonic() - self.checked > 1:
-            self.checked = time.monotonic()
+            self.checked, lesson = time.monotonic(), self.lesson
             try:
-                self.pages.lesson(self.lesson, "")
+                await compute(lesson.weight(False), partial(self.pages.lesson, lesson, ""))
             except Exception:  # This lesson is tried again until it builds.
-                log.exception("Cannot build %s", self.lesson.slug)
+                log.exception("Cannot build %s", lesson.slug)
                 self.well = False
             else:
                 self.well, self.lesson = True, next(self.lessons)

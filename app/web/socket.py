@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from functools import partial
 from typing import Any
 
 from bokeh.document.events import DocumentPatchedEvent
@@ -20,6 +21,7 @@ PROTOCOL = Protocol()
 ROOM_IS_FULL = 1013  # the close code for "try again later"
 # After a burst of this many busy seconds, a visitor gets at most this share of the server's time.
 BURST, SHARE = 2.0, 0.5
+LONGEST_REST = 3.0  # A page takes a longer silence for a lost line.
 
 
 class LessonSocket(WebSocketHandler):
@@ -70,12 +72,13 @@ class LessonSocket(WebSocketHandler):
         try:
             if isinstance(message, bytes):
                 raise ValueError("No page sends buffers")
-            if whole := await self.receiver.consume(message):
-                reply = await self.handle(whole, visit)
-                busy = time.monotonic() - began
+            whole = await self.receiver.consume(message)
+            reply = await self.handle(whole, visit) if whole else None
+            self.rested_at = max(self.rested_at, began) + (time.monotonic() - began) / SHARE
+            if reply:
                 await self.send(reply)  # so that nothing piles up for a browser that does not read
-                self.rested_at = max(self.rested_at, began) + busy / SHARE
-                await asyncio.sleep(max(self.rested_at - BURST / SHARE - time.monotonic(), 0))
+                rest = self.rested_at - BURST / SHARE - time.monotonic()
+                await asyncio.sleep(min(rest, LONGEST_REST))  # Even with none, others get a turn.
         except WebSocketClosedError:
             pass
         except Exception as error:
@@ -93,7 +96,8 @@ class LessonSocket(WebSocketHandler):
         if message.msgtype == "SERVER-INFO-REQ":
             return PROTOCOL.create("SERVER-INFO-REPLY", request_id)
         if self.take_changes(message.content["events"], visit):
-            visit.reply(await compute(visit.weight, visit.answer))
+            request = visit.take_request()
+            visit.reply(await compute(visit.weight(request), partial(visit.answer, request)))
             self.send(PROTOCOL.create("PATCH-DOC", self.changes))
             self.changes = []
         return PROTOCOL.create("OK", request_id)

@@ -15,10 +15,13 @@ export class Session {
   static async open(url, token, query, patience) {
     await loaded;
     const line = new (Bokeh.require("client/connection").ClientConnection)(url, token, query);
-    const opening = line.connect();
-    const timer = setTimeout(() => line.socket?.close(), patience);
+    let timer;
+    const silence = new Promise((_, reject) => { timer = setTimeout(reject, patience, new Error("No answer")); });
     try {
-      return new Session(line, await opening);
+      return new Session(line, await Promise.race([line.connect(), silence]));
+    } catch (error) {
+      if (line.socket) hangUp(line.socket);
+      throw error;
     } finally {
       clearTimeout(timer);
     }
@@ -28,9 +31,8 @@ export class Session {
     Object.assign(this, { line, session, models: new Map(session.document.roots().map((model) => [model.name, model])) });
     const { socket } = line;
     this.closed = new Promise((resolve) => {
-      // A dead line never finishes closing, so nothing waits for that.
       this.close = socket.onclose = socket.onerror = () => {
-        socket.onmessage = socket.onclose = socket.onerror = null;
+        hangUp(socket);
         line.close();
         forget(session.document);
         resolve();
@@ -42,6 +44,12 @@ export class Session {
     const timer = setTimeout(this.close, patience);
     this.session.force_roundtrip().then(() => clearTimeout(timer));
   }
+}
+
+/** A dead line never finishes closing, so nothing waits for that. */
+function hangUp(socket) {
+  socket.onopen = socket.onmessage = socket.onclose = socket.onerror = null;
+  socket.close(1000);
 }
 
 function forget(document) {

@@ -43,7 +43,7 @@ export class Connection {
     channel.properties.scene.change.connect(() => this.receive(channel.scene));
     this.session.closed.then(() => this.lose("gone"));
     this.failures = 0;
-    this.everOpened = true;
+    this.reachable = false;
     this.page.onOpen();
     this.flush();
   }
@@ -60,11 +60,17 @@ export class Connection {
     }
     this.page.onState();
     this.retry = setTimeout(() => this.open(), Math.min(400 * 2 ** this.failures++, 3000) * (0.5 + Math.random()));
-    if (cause === "gone" && !this.everOpened && this.failures > 1) {
-      const answers = await fetch("healthz").then((reply) => reply.ok, () => false);
-      cause = answers ? "blocked" : cause;
-    }
+    if (cause === "gone" && this.failures === 1) this.page.onLost(cause);
+    if (cause === "gone" && (await this.isBlocked())) cause = "blocked";
     if (!this.session) this.page.onLost(cause);
+  }
+
+  /** Plain requests got through before this try and after it. Once could be a server coming back. */
+  async isBlocked() {
+    const before = this.reachable;
+    const signal = AbortSignal.timeout(PATIENCE);
+    this.reachable = await fetch("healthz", { signal }).then((reply) => reply.ok, () => false);
+    return before && this.reachable;
   }
 
   get state() {
