@@ -90,6 +90,7 @@ def serve(
 
     # The arrays are small, and more threads would only fight the workers for the cores.
     os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))
+    allow_many_connections()
     start_logging()
     # Also during start-up: a container's first process ignores a signal that it does not handle.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -103,6 +104,16 @@ def serve(
             run(sockets, options, announce)
     except StartError as error:
         raise click.ClickException(str(error)) from None
+
+
+def allow_many_connections() -> None:
+    """A hall of phones opens more than the usual limit of 1,024 files."""
+    with contextlib.suppress(ImportError, ValueError, OSError):  # not every system allows it
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2**16 if most == resource.RLIM_INFINITY else most
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))
 
 
 def _bind(address: str, port: int) -> list[socket]:

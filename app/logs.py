@@ -5,7 +5,7 @@ import traceback
 from pathlib import Path
 
 
-class _OneLine(logging.Formatter):
+class OneLine(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         # Libraries fill addresses and requests into their messages, so theirs stay unfilled.
         ours = record.name.startswith("mathviz")
@@ -21,7 +21,10 @@ class _OneLine(logging.Formatter):
 
 def start_logging() -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_OneLine())
+    handler.setFormatter(OneLine())
     logging.basicConfig(handlers=[handler])
+    logging.disable(logging.DEBUG)
+    # Panel would print a widget's value with its fault. The socket logs that fault too.
+    logging.getLogger("panel.reactive").disabled = True
     logging.captureWarnings(True)
     logging.getLogger("mathviz").setLevel(logging.INFO)

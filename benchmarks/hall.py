@@ -6,15 +6,15 @@ uv run python -m benchmarks.hall [must] [aim] [memory] [open] [full] [tenfold] [
 import argparse
 import asyncio
 import random
-import resource
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import psutil
 
 from benchmarks.crowd import CLASS, SETTINGS, Crowd, ms, onlooker, percentile
 from benchmarks.visitor import TurnedAway, Visitor, fetch
+from mathviz.app.cli import allow_many_connections
 from tests.serving import running_server
 
 
@@ -193,10 +193,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.scenarios) - set(SCENARIOS):
         parser.error(f"no such scenario: {', '.join(unknown)}")
-    with suppress(ValueError):
-        resource.setrlimit(
-            resource.RLIMIT_NOFILE, [resource.getrlimit(resource.RLIMIT_NOFILE)[1]] * 2
-        )
+    allow_many_connections()
     print(f"{psutil.cpu_count()} cores, shared with the crowd; {arguments.workers} workers.")
     for name in arguments.scenarios or SCENARIOS:
         asyncio.run(asyncio.wait_for(SCENARIOS[name](arguments.workers), 600))

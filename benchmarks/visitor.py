@@ -74,8 +74,10 @@ class Visitor:
             address, headers=headers, connect_timeout=PATIENCE, request_timeout=PATIENCE
         )
         self.socket = await websocket_connect(request, subprotocols=["bokeh", self.token or "none"])
-        assert self.socket.protocol
-        self.socket.protocol.set_nodelay(True)
+        assert self.socket.protocol is not None
+        assert self.socket.protocol.stream is not None
+        self._stream = self.socket.protocol.stream
+        self._stream.set_nodelay(True)
         await self.receive("ACK")
         self.send("PULL-DOC-REQ", {})
         document = (await self.receive("PULL-DOC-REPLY"))["doc"]
@@ -116,4 +118,6 @@ class Visitor:
         return await self.ask()
 
     def close(self) -> None:
+        """Leave at once, with no closing handshake to wait for."""
         self.socket.close()
+        self._stream.close()

@@ -1,0 +1,82 @@
+"""Errors, health, logs and the door."""
+
+import logging
+import re
+
+import pytest
+
+from benchmarks.visitor import TurnedAway, Visitor, fetch
+from mathviz.app.shell import pages
+
+
+def fail(*args):
+    raise ZeroDivisionError("private")
+
+
+def test_an_unknown_page_links_home(attend):
+    async def scenario(url):
+        for path in ("/nothing", "/static/nothing.js", "/valley/nothing"):
+            page = await fetch(url + path)
+            assert page.code == 404
+            assert b'href="/">Go to the home page' in page.body
+
+    attend(scenario)
+
+
+def test_a_failing_page_gives_a_plain_500_and_one_line_without_the_visitors_data(
+    attend, monkeypatch, caplog
+):
+    async def scenario(url):
+        page = await fetch(f"{url}/valley?target=private")
+        assert page.code == 500
+        assert b"Something went wrong" in page.body
+        assert not re.search(rb"Traceback|ZeroDivision|private|\.py", page.body)
+
+    monkeypatch.setattr(pages, "scene_of", fail)
+    attend(scenario)
+    (line,) = caplog.text.splitlines()
+    assert "ZeroDivisionError at test_hosting.py" in line
+    assert not re.search(r"private|127\.0", line)
+
+
+def test_libraries_log_no_visitors_data_either(attend, caplog):
+    logging.getLogger("tornado.general").warning("Malformed message from %s", "10.1.2.3")
+    logging.getLogger("asyncio").error("Never retrieved\nfuture: <ValueError('private')>")
+    assert len(caplog.text.splitlines()) == 2
+    assert not re.search(r"private|10\.1\.2\.3", caplog.text)
+
+
+def test_health_fails_for_as_long_as_a_lesson_cannot_be_built(attend, application, monkeypatch):
+    async def scenario(url):
+        async def check(later=True):
+            application.settings["health"].checked -= 2 * later
+            return (await fetch(f"{url}/healthz")).code
+
+        assert await check() == 200
+        monkeypatch.setattr(pages, "scene_of", fail)
+        assert [await check(), await check(later=False), await check()] == [503] * 3
+        monkeypatch.undo()
+        assert await check() == 200
+
+    attend(scenario)
+
+
+def test_only_a_websocket_takes_a_place(attend):
+    async def scenario(url):
+        assert [(await fetch(f"{url}/valley")).code for _ in range(5)] == [200] * 5
+        inside = [await Visitor(url, "/valley").open() for _ in range(2)]
+
+        door = await fetch(f"{url}/valley")
+        assert (door.code, door.headers["Retry-After"]) == (503, "5")
+        assert len(door.body) < 1000
+        with pytest.raises(TurnedAway, match="1013"):
+            await Visitor(url, "/valley").connect()
+        assert (await fetch(f"{url}/healthz")).code == 200
+
+        for before, status in [("/loss-bowl?step=2", 200), ("/valley", 503), ("/", 503)]:
+            assert (await fetch(f"{url}/valley", Referer=url + before)).code == status
+        for visitor in inside:
+            assert (await visitor.change("rate", "0.01"))["settings"]["rate"] == 0.01
+            visitor.close()
+
+    attend(scenario)
