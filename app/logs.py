@@ -19,9 +19,17 @@ class OneLine(logging.Formatter):
         return f"{self.formatTime(record)} {record.levelname} {' '.join(words.split())}"
 
 
+def _is_news(record: logging.LogRecord) -> bool:
+    """Work is cancelled only when the server stops, which is no fault."""
+    from asyncio import CancelledError  # too slow an import for --help
+
+    return not (record.exc_info and isinstance(record.exc_info[1], CancelledError))
+
+
 def start_logging() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(OneLine())
+    handler.addFilter(_is_news)
     logging.basicConfig(handlers=[handler])
     logging.disable(logging.DEBUG)
     # Panel would print a widget's value with its fault. The socket logs that fault too.
