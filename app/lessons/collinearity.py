@@ -1,70 +1,58 @@
-"""Collinearity: the bowl of two near-copies, and where four methods land on fresh noise."""
+"""Collinearity: the bowl of two near-copies, and where a method lands on fresh noise."""
 
 import numpy as np
 
 from mathviz.models.collinearity import Collinearity
 
-from ..plots import marks
+from ..plots import marks, penalties
 from ..plots.plot import Axis, Frame, Mark, Plot
-from ..plots.table import Cell, Table
 from ..shell.lesson import Button, Hint, Lesson, Picture, Prediction
 
-NAMES = {"plain": "Least squares", "lasso": "Lasso", "ridge": "Ridge", "net": "Elastic net"}
-WHOLE = tuple((w, str(w).replace("-", "−")) for w in range(-12, 13))
+NAMES = {"plain": "Least squares", **penalties.NAMES}
 WORKED = {"data": "four", "lam": 0.0025}
+HALF = 4.2
 
 
-def role(name: str) -> str:
-    return "ink" if name == "plain" else name
+def role(method: str) -> str:
+    return "ink" if method == "plain" else method
 
 
-def landing(m: Collinearity, name: str, frame: Frame) -> list[Mark]:
-    """The refits, and on top of them the fit to the data on show."""
+def landing(m: Collinearity, method: str, color: str, side: str) -> list[Mark]:
+    """One method's refits, and on top of them its fit to the data on show."""
+    fit, loud = m.fits[method][[0, 0]], method == m.method
+    name = f"{NAMES[method]} ([[{method}.0]], [[{method}.1]])"
     return [
-        *marks.rule(frame, x=0, y=0, line_alpha=0.5),
-        *marks.dots(m.fits[name][1:], role(name), 5, fill_alpha=0.35, spoiler=True),
-        *marks.trail(m.fits[name][[0, 0]], role(name), dot=5),
+        *marks.dots(m.fits[method][1:], color, 7 if loud else 4, fill_alpha=0.4, spoiler=m.worked),
+        *marks.trail(fit, color),
+        *marks.label(name, fit, color, sides=(side, "above", "below"), gap=13),
     ]
 
 
 def bowl(m: Collinearity) -> Plot:
-    frame = Frame.square(np.full(2, 0.5 if m.worked else 1), 5.5, keep=[tuple(m.truth)])
+    frame = Frame.square(np.array([0, 1] if m.worked else [1, 1]), HALF, keep=[tuple(m.truth)])
     truth = marks.handle("move_truth", "True weights", m.truth)
     return Plot(
-        "plain",
-        "Least squares",
-        "Contours of the loss, and 100 refits. This fit is ([[plain.0]], [[plain.1]]).",
+        "bowl",
+        "Each small dot is a refit on fresh noise",
+        "Contours of the loss, and 100 refits. This fit is ([[fit.0]], [[fit.1]]).",
         Axis("w₁"),
         Axis("w₂"),
         frame,
         [
             marks.loss_contours(m.bowl, frame),
-            landing(m, "plain", frame),
+            marks.rule(frame, x=0, y=0, line_alpha=0.5),
+            [] if m.method == "plain" else landing(m, "plain", "muted", "left"),
+            landing(m, m.method, role(m.method), "right"),
             marks.ring(m.truth, "run") if m.worked else truth,
-            marks.label("At y = 4" if m.worked else "Truth: drag me", m.truth, "run", gap=19),
-            marks.label("This fit", m.fits["plain"][[0, 0]], sides=("left", "below"), gap=11),
+            marks.label(
+                "Truth" if m.worked else "Truth: drag me",
+                m.truth,
+                "run",
+                sides=("right", "below"),
+                gap=10 if m.worked else 19,
+            ),
         ],
-        note="small dots are refits",
         lead=True,
-    )
-
-
-def penalized(m: Collinearity, name: str) -> Plot:
-    center, half = (0.5, 0.9) if m.worked else (1, 1.6)
-    around = np.clip(m.fits[name][0], -3 * half, 3 * half) + np.array([[-half], [half]]) / 3
-    frame = Frame.square(np.full(2, center), half, keep=around.tolist())
-    ticks = WHOLE if m.worked else WHOLE[::2]
-    return Plot(
-        name,
-        NAMES[name],
-        f"A closer view of 100 refits. This fit is ([[{name}.0]], [[{name}.1]]).",
-        Axis("w₁", ticks=ticks),
-        Axis("w₂", ticks=ticks),
-        frame,
-        [landing(m, name, frame)],
-        note="close up",
-        role=name,
-        half=True,
     )
 
 
@@ -72,38 +60,53 @@ def columns(m: Collinearity) -> Plot:
     frame = Frame.square(np.full(2, 2.5), 2) if m.worked else Frame.square(np.zeros(2), 3)
     return Plot(
         "columns",
-        "The two columns",
+        "Columns",
         "Each row's x₂ against its x₁. Their correlation is [[correlation]].",
-        Axis("x₁", ticks=WHOLE[::2]),
-        Axis("x₂", ticks=WHOLE[::2]),
+        Axis("x₁"),
+        Axis("x₂"),
         frame,
-        [marks.curve([[-20, -20], [20, 20]], "muted", 1, "dashed"), marks.dots(m.X, "ink", 4)],
-        half=True,
+        [marks.curve([[-20, -20], [20, 20]], "muted", 1, "dashed"), marks.dots(m.X, "ink", 5)],
+        note="correlation [[correlation]]",
     )
 
 
-def table(m: Collinearity) -> Table:
-    rows: list[list[str | float | Cell]] = [
+def spreads(m: Collinearity) -> Plot:
+    """The refits again, as a strip of dots for each weight and one for their sum."""
+    refits = m.fits[m.method][1:]
+    strips = np.array([refits.sum(axis=1), refits[:, 1], refits[:, 0]])
+    heights = np.arange(3)[:, None] + np.linspace(-0.2, 0.2, len(refits))
+    truths = np.column_stack([[m.truth.sum(), *m.truth[::-1]], np.arange(3)])
+    frame = Frame((1 - HALF, 1 + HALF), (-0.6, 2.6), keep=truths.tolist())
+    tick = np.array([0, 0.34])
+    return Plot(
+        "spreads",
+        "The refits",
+        f"Over the refits, w₁ varies by ±[[swing]] and the sum by ±[[{m.method}_sum_swing]].",
+        Axis("weight"),
+        Axis(ticks=((0, "sum"), (1, "w₂"), (2, "w₁"))),
+        frame,
         [
-            Cell(title, role(name), strong=True),
-            *m.values[name].tolist(),
-            m.values[f"{name}_sum"],
-            *(Cell(m.values[f"{name}_{key}"], spoiler=True) for key in ("swing", "sum_swing")),
-        ]
-        for name, title in NAMES.items()
-    ]
-    header = ("", "w₁", "w₂", "Sum", "± w₁", "± sum")
-    return Table("table", "This fit", header, rows, "± is the standard deviation of the refits")
+            marks.rule(frame, "rule", x=0),
+            marks.dots(np.stack([strips, heights], axis=-1), role(m.method), 5, fill_alpha=0.4),
+            marks.segments(truths - tick, truths + tick, "run", 2),
+        ],
+        note="bars are true",
+        spoiler=m.worked,
+    )
 
 
 def draw(m: Collinearity) -> Picture:
-    twins_only = ("gap", "true1", "true2", "n", "noise")
+    hidden = {
+        **dict.fromkeys(("gap", "true1", "true2", "n", "noise"), m.worked),
+        "last_y": not m.worked,
+        "lam": m.method == "plain",
+        "rho": m.method != "net",
+    }
     return Picture(
-        [bowl(m), *(penalized(m, name) for name in list(NAMES)[1:]), columns(m), table(m)],
-        layout=("plain lasso ridge net", "plain columns table table"),
-        columns="1.8fr 1fr 1fr 1fr",
-        hints={"last_y": Hint(hidden=not m.worked)}
-        | {n: Hint(hidden=m.worked) for n in twins_only},
+        [bowl(m), columns(m), spreads(m)],
+        layout=("bowl columns", "bowl spreads"),
+        columns="3fr 2fr",
+        hints={name: Hint(hidden=is_hidden) for name, is_hidden in hidden.items()},
     )
 
 
@@ -124,16 +127,16 @@ LESSON = Lesson(
     name="Twin features",
     model=Collinearity,
     draw=draw,
-    controls=("data", "gap", "last_y", "lam", Button("new_data", "Fresh data")),
-    more=("rho", "true1", "true2", "n", "noise", "seed"),
+    controls=("gap", "last_y", "method", "lam", Button("new_data", "New data")),
+    more=("data", "rho", "true1", "true2", "n", "noise", "seed"),
     presets={
         "Distinct": {"gap": 1.2},
-        "Near copies": {"gap": 0.04},
+        "Lasso picks": {"method": "lasso", "gap": 0.02},
         "Exact copies": {"gap": 0},
-        "Nudge one y": WORKED,
+        "Nudge one y": {**WORKED, "method": "ridge"},
     },
     predictions=(
-        Prediction("scatter", {"gap": 1.2}, {"gap": 0.08}, what_scatters),
-        Prediction("nudge", {**WORKED, "last_y": 4}, {"last_y": 4.01}, how_far),
+        Prediction("scatter", {"gap": 1.2}, {"gap": 0.1}, what_scatters),
+        Prediction("nudge", {**WORKED, "last_y": 4}, {"last_y": 4.01, "method": "ridge"}, how_far),
     ),
 )

@@ -18,6 +18,8 @@ def frame_for(m: L1L2) -> Frame:
     half = 1.04 * REACH
     while max(m.t, *np.abs(m.best) / 2) > half:
         half *= 2
+    if m.overlay == "none" and half < 2 * REACH:  # Only an overlay needs all four sides.
+        return Frame((-1.8, 2.9), (-1.7, 2.2), equal=True, keep=[(m.w1, m.w2)])
     return Frame.square(np.zeros(2), half, [(m.w1, m.w2)])
 
 
@@ -56,14 +58,14 @@ def budget(m: L1L2, shape: str) -> Plot:
             marks.curve(contours(m.bowl, loss, m.best, 1e4)[0], "ink", 1.7, spoiler=True),
             marks.dots(w, shape, 14, line_color="surface", line_width=2, spoiler=True),
             marks.handle("move_best", "Best fit", m.best, settled="count"),
-            marks.label(f"([[{shape}.0]], [[{shape}.1]])", w, shape, sides=away, spoiler=True),
+            marks.label(f"([[{shape}.0]], [[{shape}.1]])", w, sides=away, gap=11, spoiler=True),
             marks.label("Best fit: drag me", m.best, sides=("above", "below"), gap=19),
         ],
         note=BUDGETS[shape],
         role=shape,
         facts={
             "matching λ": f"[[{shape}_lam]]",
-            "zeros": f"[[{shape}_zeros]] of [[{shape}_tried]]",
+            "zeros": f"[[{shape}_zeros]] of [[{shape}_tried]] tried",
         },
         lead=shape != "net",
     )

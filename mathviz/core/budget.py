@@ -9,6 +9,7 @@ from scipy.optimize import brentq
 
 from .arrays import Array
 from .penalty import penalty
+from .solvers import fit_pair
 
 
 def inside(best: Array, t: float, rho: float) -> np.ndarray:
@@ -40,26 +41,16 @@ def touch(best: Array, r: float, t: float, rho: float) -> tuple[Array, float]:
     if prices.max() > 0:
         return corners[prices.argmax()], prices.max()
 
-    # Then both weights are non-zero. Find their signs, and the λ that spends the budget exactly.
-    c1, c2 = (R @ best).tolist()
-
-    def penalized(lam: float) -> list[float]:
-        h, d = lam * rho / 2, 1 + lam * (1 - rho)
-        for s1, s2 in [(1, 1), (1, -1), (-1, 1), (-1, -1)]:
-            a, b = c1 - h * s1, c2 - h * s2
-            w1, w2 = (d * a - r * b) / (d * d - r * r), (d * b - r * a) / (d * d - r * r)
-            if w1 * s1 > 0 and w2 * s2 > 0:
-                return [w1, w2]
-        shrunk = [float(np.sign(c)) * max(abs(c) - h, 0) / d for c in (c1, c2)]
-        return [shrunk[0], 0] if abs(c1) > abs(c2) else [0, shrunk[1]]
+    # Then both weights are non-zero. Find the λ whose penalized fit spends the budget exactly.
+    G, c = R.tolist(), (R @ best).tolist()
 
     def overspent(lam: float) -> float:
-        w1, w2 = penalized(lam)
+        w1, w2 = fit_pair(G, c, lam, rho)
         return rho * (abs(w1) + abs(w2) - t) + (1 - rho) * (w1 * w1 + w2 * w2 - t * t)
 
-    enough = 4 * (abs(c1) + abs(c2)) / max(rho, (1 - rho) * t)
+    enough = 4 * (abs(c[0]) + abs(c[1])) / max(rho, (1 - rho) * t)
     lam = brentq(overspent, 0, enough, xtol=1e-15, maxiter=500)
-    return np.array(penalized(lam)), lam
+    return np.array(fit_pair(G, c, lam, rho)), lam
 
 
 def gives_zero(best: Array, r: float, t: float, rho: float) -> np.ndarray:

@@ -80,6 +80,24 @@ def elastic_net(X: Array, y: Array, lams: Array, rho: float) -> Array:
     return weights
 
 
+def fit_pair(G: list[list[float]], c: list[float], lam: float, rho: float) -> tuple[float, float]:
+    """One fit of two weights, from G = XᵀX/n and c = Xᵀy/n. Plain floats keep it quick in a loop.
+
+    Two weights have so few patterns of signs that each can be tried.
+    """
+    d1, d2, r = G[0][0] + lam * (1 - rho), G[1][1] + lam * (1 - rho), G[0][1]
+    price, determinant = lam * rho / 2, d1 * d2 - r * r
+    if determinant > 1e-13 * d1 * d2:  # Or else the columns are copies, and one is enough.
+        for s1, s2 in [(1, 1), (1, -1), (-1, 1), (-1, -1)]:
+            a, b = c[0] - price * s1, c[1] - price * s2
+            w1, w2 = (d2 * a - r * b) / determinant, (d1 * b - r * a) / determinant
+            if w1 * s1 > 0 and w2 * s2 > 0:
+                return w1, w2
+    # Then a weight is 0. Keep the one that gains more alone; of exact copies, the first.
+    a, b = (pull - min(max(pull, -price), price) for pull in c)
+    return (a / d1, 0.0) if a * a / d1 >= (1 - 1e-12) * b * b / d2 else (0.0, b / d2)
+
+
 def _settle(H: Array, pull_at_zero: Array, price: float, w: Array) -> Array:
     """Minimize ½ wᵀHw − pullᵀw + price Σ|w| by searching for the right signs, starting from w."""
     signs = np.sign(w)

@@ -8,7 +8,7 @@ import numpy as np
 from ..core import penalty
 from ..core.bowl import Bowl
 from ..core.rounding import snap
-from ..core.twins import condition_number, fit_pairs, twins
+from ..core.twins import condition_number, refit, twins
 from .base import Model, Values, gesture
 from .settings import Choice, Count, Quantity
 
@@ -26,8 +26,13 @@ class Collinearity(Model):
         label="Data",
         doc="Standardized twins, or a worked example with unscaled columns.",
     )
+    method = Choice(
+        {"plain": "None", "lasso": "Lasso", "ridge": "Ridge", "net": "Elastic net"},
+        label="Penalty",
+        doc="The method whose refits are shown. With no penalty it is least squares.",
+    )
     gap = Quantity(
-        0.08,
+        0.1,
         (0, 1.5),
         slider=(0.005, 1.4),
         log=True,
@@ -38,13 +43,18 @@ class Collinearity(Model):
         4.01, (3, 5), slider=(3.99, 4.01), label="Last y", doc="The last y of the four rows."
     )
     lam = Quantity(
-        0.2, (0, 1000), slider=(1e-4, 10), log=True, label="Penalty λ", doc="The price of weights."
+        0.2,
+        (0, 1000),
+        slider=(1e-4, 10),
+        log=True,
+        label="Penalty strength λ",
+        doc="The price of weights.",
     )
     rho = Quantity(
-        0.5, (0, 1), slider=(0, 1), label="Elastic-net mix ρ", doc="0 is ridge and 1 is lasso."
+        0.5, (0, 1), slider=(0, 1), label="Lasso's share ρ", doc="0 is ridge and 1 is lasso."
     )
-    true1 = Quantity(1, (-MAX_WEIGHT, MAX_WEIGHT), label="True w₁", doc="The weight of x₁ in y.")
-    true2 = Quantity(1, (-MAX_WEIGHT, MAX_WEIGHT), label="True w₂", doc="The weight of x₂ in y.")
+    true1 = Quantity(1.5, (-MAX_WEIGHT, MAX_WEIGHT), label="True w₁", doc="The weight of x₁ in y.")
+    true2 = Quantity(0.5, (-MAX_WEIGHT, MAX_WEIGHT), label="True w₂", doc="The weight of x₂ in y.")
     n = Count(40, (3, 100), slider=(3, 100), label="Rows", doc="How many rows the twins have.")
     noise = Quantity(
         1, (0, 10), slider=(0, 3), label="Noise", doc="The standard deviation of the noise in y."
@@ -82,11 +92,11 @@ class Collinearity(Model):
     @cached_property
     def fits(self) -> dict[str, np.ndarray]:
         """Each method's weights (1 + REFITS, 2), for the rows of `Y`."""
-        plain = fit_pairs(self.X, self.Y, 0, penalty.RIDGE)
+        plain = refit(self.X, self.Y, 0, penalty.RIDGE)
         plain = snap(plain, np.abs(plain).max(axis=1, keepdims=True))
         mixes = {"lasso": penalty.LASSO, "ridge": penalty.RIDGE, "net": self.rho}
         return {"plain": plain} | {
-            name: fit_pairs(self.X, self.Y, self.lam, rho) if self.lam else plain
+            name: refit(self.X, self.Y, self.lam, rho) if self.lam else plain
             for name, rho in mixes.items()
         }
 
@@ -101,7 +111,6 @@ class Collinearity(Model):
             f"{name}_swing": swing,
             f"{name}_sum_swing": sum_swing,
             f"{name}_zeros": np.sum(refits == 0, axis=0).astype(float),
-            f"{name}_both": int(refits.all(axis=1).sum()),
         }
 
     @cached_property
@@ -122,20 +131,32 @@ class Collinearity(Model):
             "lasso_alpha": penalty.lasso_alpha(self.lam),
             "net_alpha": penalty.elastic_net_alpha(self.lam, self.rho),
             "l1_ratio": penalty.elastic_net_l1_ratio(self.rho),
-            "setting": "copies" if self.bowl.is_trough else self.data,
             "source": f"about_{self.data}",
-            "finding": "nudged" if self.worked else "tie" if self.bowl.is_trough else "swings",
-            "remedy": self._remedy(),
+            "fit": self.fits[self.method][0],
+            "swing": values[f"{self.method}_swing"],
+            "finding": self._finding(),
         }
 
-    def _remedy(self) -> str:
-        if self.lam == 0:
+    def _finding(self) -> str:
+        """What the chosen method makes of the twins, as its refits show it."""
+        method, refits = self.method, self.fits[self.method][1:]
+        if method != "plain" and self.lam == 0:
             return "no_penalty"
         if self.worked:
-            return "conditioned"
-        if not self.fits["lasso"].any():
-            return "all_dropped"
-        return "tie_broken" if self.bowl.is_trough else "counted"
+            return {"plain": "nudged", "ridge": "nudged_ridge"}.get(method, "nudged_other")
+        if not refits.any():
+            return "all_zero"
+        if self.bowl.is_trough:
+            pure = method == "lasso" or (method == "net" and self.rho == penalty.LASSO)
+            return "tie" if method == "plain" else "tie_lasso" if pure else "tie_shared"
+        if self.noise == 0:
+            return "no_noise"
+        if not refits.all():
+            return f"drops_{method}" if method in ("lasso", "net") else "agree"
+        if method == "plain":
+            return "scatter" if refits[:, 0].std() > 2 * refits.sum(axis=1).std() else "agree"
+        uneven = np.abs(refits[:, 0] - refits[:, 1]).mean() / np.abs(refits).sum(axis=1).mean()
+        return "shares" if uneven < 0.2 else "keeps"
 
     @gesture
     def move_truth(self, w1: float, w2: float) -> None:

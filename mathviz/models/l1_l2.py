@@ -81,7 +81,7 @@ class L1L2(Model):
 
     @cached_property
     def values(self) -> Values:
-        values: Values = {"t": self.t, "tally": f"tally_{self.overlay == 'random'}".lower()}
+        values: Values = {"t": self.t}
         for shape, (w, lam) in self.touches.items():
             rho = self.mixes[shape]
             values[shape] = w
@@ -99,7 +99,6 @@ class L1L2(Model):
             if np.isfinite(net)
             else "infinite",
             "l1_ratio": penalty.elastic_net_l1_ratio(self.rho),
-            "net_tally": f"net_tally_{self.shapes}",
         }
 
     def _fate(self, w: np.ndarray, lam: float) -> str:

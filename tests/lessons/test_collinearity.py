@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
 
 from mathviz.core.solvers import elastic_net
-from mathviz.core.twins import fit_pairs, twins
+from mathviz.core.twins import refit, twins
 from mathviz.models.collinearity import Collinearity
 
 gaps = st.sampled_from([0, 1e-4, 0.005, 0.08, 0.5, 1.5])
@@ -44,7 +44,7 @@ def test_twins_are_standardized_and_have_the_stated_correlation(n, gap, seed):
 def test_every_refit_meets_the_optimality_conditions(gap, exponent, rho, seed):
     model, lam = Collinearity(gap=gap, seed=seed, true2=seed % 5 - 2), 10**exponent
     X, Y = model.X, model.Y
-    w = fit_pairs(X, Y, lam, rho)
+    w = refit(X, Y, lam, rho)
     pull = 2 / len(X) * (Y - w @ X.T) @ X - 2 * lam * (1 - rho) * w
     assert pull[w != 0] == pytest.approx(lam * rho * np.sign(w[w != 0]), abs=1e-9)
     assert (np.abs(pull[w == 0]) <= lam * rho + 1e-9).all()
@@ -67,12 +67,12 @@ def test_the_printed_settings_give_scikit_learns_fits(seed):
 
 def test_the_defaults_show_the_lesson():
     values = shown("")
-    assert values["correlation"] == "0.9968"
-    assert values["plain_swing"] == pytest.approx(1 / (0.08 * 40**0.5), rel=0.2)
+    assert values["correlation"] == "0.9950"
+    assert values["plain_swing"] == pytest.approx(1 / (0.1 * 40**0.5), rel=0.2)
     assert values["plain_sum_swing"] == pytest.approx(1 / 40**0.5, rel=0.2)
-    assert min(values["lasso_zeros"]) > 20
-    assert values["net_both"] == values["ridge_both"] == 100
-    assert values["ridge_swing"] < values["plain_swing"] / 15
+    assert min(values["lasso_zeros"]) > 10
+    assert not values["net_zeros"].any()
+    assert values["ridge_swing"] < values["plain_swing"] / 10
 
 
 def test_exact_copies():
@@ -83,17 +83,36 @@ def test_exact_copies():
     assert values["net"] == pytest.approx([1.95 / 2.1] * 2)
     assert (values["condition"], values["correlation"]) == ("infinite", "1")
     assert values["ridge_condition"] == pytest.approx(11)
-    assert (values["finding"], values["remedy"]) == ("tie", "tie_broken")
 
 
 @pytest.mark.parametrize("gap", [0, 0.08])
 def test_without_a_penalty_all_methods_agree(gap):
-    values = shown(f"gap={gap}&lam=0")
-    assert values["remedy"] == "no_penalty"
+    values = shown(f"gap={gap}&lam=0&method=ridge")
+    assert values["finding"] == "no_penalty"
     assert len({tuple(values[name]) for name in ("plain", "lasso", "ridge", "net")}) == 1
 
 
 def test_past_the_last_knot_lasso_drops_both():
-    values = shown("lam=10")
-    assert (values["lasso"].tolist(), values["remedy"]) == ([0, 0], "all_dropped")
-    assert values["ridge_both"] == 100
+    values = shown("lam=10&method=lasso")
+    assert (values["lasso"].tolist(), values["finding"]) == ([0, 0], "all_zero")
+    assert not values["ridge_zeros"].any()
+
+
+@pytest.mark.parametrize(
+    ("query", "finding"),
+    [
+        ("", "scatter"),
+        ("gap=1.2", "agree"),
+        ("method=lasso", "drops_lasso"),
+        ("method=ridge", "shares"),
+        ("method=net", "shares"),
+        ("method=net&rho=1", "drops_net"),
+        ("method=ridge&gap=1.2", "keeps"),
+        ("gap=0", "tie"),
+        ("gap=0&method=lasso", "tie_lasso"),
+        ("gap=0&method=net", "tie_shared"),
+        ("noise=0", "no_noise"),
+    ],
+)
+def test_the_status_follows_the_refits(query, finding):
+    assert shown(query)["finding"] == finding
