@@ -6,6 +6,7 @@ from mathviz.models.classification_loss import CUSTOMERS, ClassificationLoss, sc
 
 from ..plots import boundary, customer_losses, marks
 from ..plots.plot import Axis, Frame, Plot
+from ..plots.table import Table
 from ..shell.lesson import Button, Hint, Lesson, Picture, Prediction
 
 ODDS = float(np.log(4))
@@ -19,7 +20,7 @@ def plane(m: ClassificationLoss) -> Plot:
     levels = MARGINS if m.loss == "hinge" else PROBABILITIES
     return Plot(
         "plane",
-        "Filled points are 1, hollow 0",
+        "Filled points belong in the shade",
         "[[n]] points and the boundary at step [[step]], with [[wrong]] on the wrong side.",
         Axis("x₁"),
         Axis("x₂"),
@@ -29,7 +30,7 @@ def plane(m: ClassificationLoss) -> Plot:
             *(boundary.contour(m.path, z, name, np.sign(z) * 2.3) for z, name in levels.items()),
             boundary.labeled_points(points, m.problem["y"], np.abs(m.slopes)),
         ],
-        note="shading predicts 1; halos show who pulls",
+        note="halos show who pulls",
         lead=True,
     )
 
@@ -54,29 +55,29 @@ def history(m: ClassificationLoss, name: str, title: str, axis: str, least: floa
 
 
 def draw(m: ClassificationLoss) -> Picture:
-    if m.view == "customers":
-        parts = customer_losses
-        return Picture(
-            [parts.costs(m), parts.table(m), parts.slopes(m), parts.base_rates(m)],
-            layout=("costs table", "slopes baseline"),
-            columns="4fr 6.8fr",
-            rows="6fr 5fr",
-            hints=dict.fromkeys(("classes", "penalty", "seed", "new_data"), Hint(hidden=True)),
-        )
-    penalized = m.values["strength"] == "penalized"
-    return Picture(
-        [
+    if m.view == "boundary":
+        plots: list[Plot | Table] = [
             plane(m),
             history(m, "size", "Size of the weights", "√(w₁² + w₂²)", 6),
             history(m, "total", "Loss plus penalty" if m.penalty else "Loss so far", "loss", 0.75),
-        ],
-        layout=("plane size", "plane total"),
-        columns="3fr 2fr",
+        ]
+    elif m.view == "customers":
+        plots = [customer_losses.costs(m), customer_losses.table(m), customer_losses.slopes(m)]
+    else:
+        plots = [customer_losses.base_rates(m)]
+    main, *beside = (plot.name for plot in plots)
+    on_plane = m.view == "boundary"
+    has_c = m.values["strength"] == "penalized" and m.loss != "squared"
+    return Picture(
+        plots,
+        layout=[f"{main} {name}" for name in beside] or [main],
+        columns="6fr 5fr" if beside else "",
+        rows="auto 1fr" if m.view == "customers" else "",
         hints={
-            "penalty": Hint(
-                note="scikit-learn: C = [[C]]" if penalized and m.loss != "squared" else ""
-            ),
-            **dict.fromkeys(("flip", "base_rate"), Hint(hidden=True)),
+            **dict.fromkeys(("classes", "seed", "new_data"), Hint(hidden=not on_plane)),
+            "penalty": Hint(not on_plane, "scikit-learn: C = [[C]]" if has_c else ""),
+            "flip": Hint(hidden=on_plane),
+            "base_rate": Hint(hidden=m.view != "baseline"),
         },
     )
 
@@ -104,10 +105,10 @@ LESSON = Lesson(
     controls=("view", "loss", "classes", "penalty", Button("flip", "Flip the predictions")),
     more=("rate", "base_rate", Button("new_data", "New data"), "seed"),
     presets={
+        "All right": {"scores": scores_for(0.85, 0.3, 0.6, 0.1)},
         "All wrong": {"labels": (0, 1, 0, 1), "scores": scores_for(0.9, 0.2, 0.8, 0.3)},
         "Hinge by hand": {"loss": "hinge", "labels": (0, 1, 0, 1), "scores": (-2, 1.5, -0.5, 0.3)},
         "Runaway weights": {**SEPARABLE, "step": 100},
-        "With a penalty": {**SEPARABLE, "penalty": 0.02, "step": 100},
     },
     predictions=(
         Prediction("pull", SURE_AND_UNSURE, {"loss": "squared"}, hardest_pull),

@@ -1,5 +1,7 @@
 """Four customers' losses: the table, the curves that they sit on, and the baseline."""
 
+from typing import Any
+
 import numpy as np
 from scipy.special import expit
 
@@ -32,93 +34,81 @@ def typed_probability(score: float) -> float:
 
 
 def table(m: ClassificationLoss) -> Table:
-    def losses(values: list[str]) -> list[Cell]:
-        pairs = zip(values, LOSS_LABELS, strict=True)
-        return [Cell(value, strong=name == m.loss, spoiler=True) for value, name in pairs]
-
+    if m.loss == "hinge":  # It has no probabilities, so its predictions are scores.
+        head, reading, gesture = "Score z", "z", "set_score"
+        starts = [round(z, 2 if abs(z) < 10 else 1) for z in m.scores]
+    else:
+        head, reading, gesture = "Chance p", "p", "set_probability"
+        starts = [typed_probability(z) for z in m.scores]
     rows: list[list[str | float | Cell]] = [
         [
             name,
             Cell(m.labels[i], edit=("set_label", i)),
-            Cell(typed_probability(m.scores[i]), edit=("set_probability", i)),
-            Cell(round(m.scores[i], 2 if abs(m.scores[i]) < 10 else 1), edit=("set_score", i)),
-            Cell(f"[[p.{i}]]", "run"),
-            *losses([f"[[cost_{loss}.{i}]]" for loss in LOSS_LABELS]),
+            Cell(starts[i], edit=(gesture, i)),
+            Cell(f"[[{reading}.{i}]]", "run"),
+            Cell(f"[[cost_{m.loss}.{i}]]", spoiler=True),
             Cell(f"[[shares.{i}]]%", spoiler=True),
         ]
         for i, name in enumerate(CUSTOMERS)
     ]
-    rows.append(["Mean", *[""] * 4, *losses([f"[[mean_{loss}]]" for loss in LOSS_LABELS]), ""])
-    library = (Cell(v, "muted", spoiler=True) for v in library_losses(m.labels, m.scores).tolist())
-    rows.append([Cell("sklearn", "muted"), "", "", "", Cell("at start", "muted"), *library, ""])
-    heads = [Cell(LOSS_LABELS[name].replace("-", "‑"), role) for name, (role, _) in STYLES.items()]
+    rows.append(["Mean", "", "", "", Cell(f"[[mean_{m.loss}]]", strong=True, spoiler=True), ""])
+    library = library_losses(m.labels, m.scores)[list(LOSS_LABELS).index(m.loss)]
     return Table(
         "table",
         "Who left?",
-        [
-            "Name",
-            "Left, y",
-            "Start p",
-            "Start z",
-            "p now",
-            *heads,
-            Cell("Share", STYLES[m.loss][0]),
-        ],
+        ["", "Left y", head, "Now", Cell("Cost", STYLES[m.loss][0]), "Share"],
         rows,
-        note="y is 1 if they did; p is the predicted chance, z its score",
+        note=f"sklearn at step 0: [[{float(library)!r}]]",
     )
 
 
-def curves(part: str, labels_at: dict[str, float]) -> list[Mark]:
-    """The three losses' `value` or `gradient`."""
+def curves(m: ClassificationLoss, part: str, names: dict[str, tuple[float, str]]) -> list[Mark]:
+    """The losses' `value` or `gradient`, the chosen one boldest. Each is named at a margin."""
     drawn: list[Mark] = []
     for name, (role, dash) in STYLES.items():
-        function = getattr(MARGIN_LOSSES[name], part)
-        at = np.array(labels_at[name], dtype=float)
-        drawn += marks.curve(np.column_stack([MARGINS, function(MARGINS)]), role, 2, dash)
-        log_side = "left" if part == "value" else "above"
-        sides = ({"log": log_side, "squared": "above", "hinge": "right"}[name],)
-        drawn += marks.label(LOSS_LABELS[name], (at, function(at)), role, sides=sides, gap=7)
+        function, (at, side) = getattr(MARGIN_LOSSES[name], part), names[name]
+        width, alpha = (3, 1) if name == m.loss else (1.5, 0.6)
+        points = np.column_stack([MARGINS, function(MARGINS)])
+        drawn += marks.curve(points, role, width, dash, line_alpha=alpha)
+        drawn += marks.label(LOSS_LABELS[name], (at, function(np.array(at))), role, sides=(side,))
     return drawn
 
 
-def riders(m: ClassificationLoss, heights: np.ndarray, spoiler: bool = False) -> list[Mark]:
+def wrong_side(frame: Frame) -> list[Mark]:
+    return marks.band(np.array([SPAN[0], 0]), *frame.y, "bowl", 0.1)
+
+
+def riders(m: ClassificationLoss, heights: np.ndarray, size: int, gap: int) -> list[Mark]:
     """The customers at the current step, named."""
-    data = {"x": m.margins, "y": heights}
-    style = {"size": 10, "fill_color": "run", "line_color": "surface"}
-    drawn: list[Mark] = [marks.layer("Scatter", data, "row", spoiler, **style)]
+    style: dict[str, Any] = {"size": size, "fill_color": "run", "line_color": "surface"}
+    drawn: list[Mark] = [marks.layer("Scatter", {"x": m.margins, "y": heights}, "row", **style)]
     for name, x, y in zip(CUSTOMERS, m.margins.T, heights.T, strict=True):
         at = np.column_stack([x, y])
-        drawn += marks.label(name, at, "run", sides=("above", "below"), gap=10, spoiler=spoiler)
+        drawn += marks.label(name, at, "run", sides=("above", "right", "below"), gap=gap)
     return drawn
 
 
 def costs(m: ClassificationLoss) -> Plot:
-    frame, cost = Frame(SPAN, (-0.5, 4.2)), m.costs[m.loss]
-    start = np.column_stack([m.margins[0], cost[0]])
+    frame, cost = Frame(SPAN, (-0.4, 5.4)), m.costs[m.loss]
+    x, y = m.margins[0], cost[0]
+    stems = {"left": m.margins, "right": m.margins, "bottom": np.zeros(len(x)), "top": cost}
+    thin = marks.stroke("run", 1.5, alpha=0.45)
+    names = {"log": (-3.4, "left"), "squared": (-4.1, "above"), "hinge": (-3.6, "right")}
     return Plot(
         "costs",
         "What a prediction costs",
         "The three losses against the margin. The lowest margin is [[worst_margin]].",
         MARGIN_AXIS,
-        Axis("loss"),
+        Axis("cost"),
         frame,
         [
-            marks.area([(SPAN[0], -1), (0, -1), (0, 5), (SPAN[0], 5)], "bowl", 0.1),
-            curves("value", {"log": -2.9, "squared": -4, "hinge": -2}),
-            marks.dots(start, "surface", 9, line_color="run", line_width=1.5),
-            riders(m, cost),
-            [
-                Handle(
-                    "move_margin",
-                    "Customer",
-                    m.margins[0],
-                    cost[0],
-                    first_number=0,
-                    subtle=True,
-                    along="x",
-                )
-            ],
+            wrong_side(frame),
+            marks.rule(frame, "rule", y=0),
+            [marks.layer("Quad", stems, "row", False, fill_color=None, **thin)],
+            curves(m, "value", names),
+            marks.dots(np.column_stack([x, y]), "surface", 9, line_color="run", line_width=1.5),
+            riders(m, cost, 13, 18),
+            [Handle("move_margin", "Customer", x, y, first_number=0, along="x")],
         ],
         note="drag a customer",
         lead=True,
@@ -126,19 +116,16 @@ def costs(m: ClassificationLoss) -> Plot:
 
 
 def slopes(m: ClassificationLoss) -> Plot:
+    frame = Frame(SPAN, (-1.2, 0.35))
+    names = {"log": (-3.9, "above"), "squared": (-3.9, "above"), "hinge": (0.999, "right")}
     return Plot(
         "slopes",
         "How hard it pulls",
         "The slopes of the three losses. At the lowest margin the slope is [[worst_slope]].",
         MARGIN_AXIS,
-        Axis("slope"),
-        Frame(SPAN, (-1.15, 0.3)),
-        [
-            marks.area([(SPAN[0], -2), (0, -2), (0, 1), (SPAN[0], 1)], "bowl", 0.1),
-            curves("gradient", {"log": -3.4, "squared": -3.4, "hinge": 0.999}),
-            riders(m, m.slopes),
-        ],
-        note="the loss's slope",
+        Axis("slope of the cost"),
+        frame,
+        [wrong_side(frame), curves(m, "gradient", names), riders(m, m.slopes, 9, 8)],
         spoiler=True,
     )
 
@@ -149,19 +136,23 @@ def base_rates(m: ClassificationLoss) -> Plot:
         (m.base_rate, m.values["baseline"]),
         (m.values["own_rate"], m.values["own_baseline"]),
     )
+    theirs = np.column_stack([np.full(m.final_step + 1, own[0]), m.frames["mean_log"]])
     return Plot(
         "baseline",
         "The log-loss to beat",
         "Always predicting a base rate of [[base_percent]]% has a log-loss of [[baseline]].",
-        Axis("base rate: the share of customers who leave"),
+        Axis("base rate, predicted for everyone"),
         Axis("log-loss"),
-        Frame((-0.04, 1.04), (-0.08, 0.95)),
+        Frame((-0.04, 1.04), (-0.08, 1.2)),
         [
-            marks.curve(np.column_stack([rate, baseline(rate)]), "fourth"),
-            marks.ring(own),
-            marks.label("These four: [[own_baseline]]", own, sides=("above",)),
+            marks.band(rate, 0, baseline(rate), "bowl", 0.1),
+            marks.curve(np.column_stack([rate, baseline(rate)]), "fourth", 3),
+            marks.ring(own, "fourth"),
+            marks.trail(theirs, "ink", dot=4, width=1),
+            marks.label("Four customers: [[mean_log]]", theirs, gap=11),
             marks.handle("move_base_rate", "Base rate", chosen, along="x"),
             marks.label("At [[base_percent]]%: [[baseline]]", chosen, "run", gap=19),
         ],
-        note="from giving everyone the base rate",
+        note="get under the curve",
+        lead=True,
     )

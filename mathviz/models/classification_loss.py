@@ -16,7 +16,7 @@ from .settings import Choice, Count, Moves, Numbers, Quantity, with_move, with_n
 
 LOSS_LABELS = {"log": "Log-loss", "squared": "Squared", "hinge": "Hinge"}
 CUSTOMERS = "ABCD"
-STEPS = {"customers": 30, "boundary": 100}
+STEPS = {"customers": 30, "baseline": 30, "boundary": 100}
 START = (0.3, -0.4, 0.7)
 
 
@@ -49,14 +49,14 @@ class Labels(Numbers):
 
 
 class ClassificationLoss(Model):
-    """Both views descend on scores z = Xw. For the customers X is the identity: w is the scores."""
+    """All views descend on scores z = Xw. For the customers X is the identity: w is the scores."""
 
     view = Choice(
-        {"customers": "Four customers", "boundary": "A boundary"},
+        {"customers": "Customers", "baseline": "Baseline", "boundary": "Boundary"},
         label="View",
-        doc="Four predictions by hand, or a linear classifier on points.",
+        doc="Four predictions by hand, the log-loss to beat, or a linear classifier on points.",
     )
-    loss = Choice(LOSS_LABELS, label="Loss to descend", doc="The loss that Step goes down.")
+    loss = Choice(LOSS_LABELS, label="Loss", doc="The loss that Step goes down.")
     rate = Quantity(
         1,
         (0, 5),
@@ -67,7 +67,7 @@ class ClassificationLoss(Model):
     )
     labels = Labels((1, 0, 1, 0), (0, 1), label="Labels", doc="1 for each customer who left.")
     scores = Numbers(
-        scores_for(0.85, 0.3, 0.6, 0.1),
+        scores_for(0.97, 0.2, 0.08, 0.6),
         (-1000, 1000),
         label="Scores",
         doc="Each customer's predicted log-odds of leaving, at step 0.",
@@ -84,7 +84,7 @@ class ClassificationLoss(Model):
         0,
         (0, 0.2),  # With ηλ ≤ 1, no run can grow exponentially.
         slider=(0, 0.2),
-        label="Penalty λ",
+        label="Penalty strength λ",
         doc="Adds λ(w₁² + w₂²) to the boundary's loss.",
     )
     seed = Count(1, (0, 10**6), label="Seed", doc="Picks the points.")
@@ -94,7 +94,7 @@ class ClassificationLoss(Model):
     @cached_property
     def problem(self) -> dict[str, Any]:
         """The arguments of `train`, but for the loss."""
-        if self.view == "customers":
+        if self.view != "boundary":
             n = len(CUSTOMERS)
             X, y, start = np.eye(n), np.array(self.labels, float), np.array(self.scores, float)
             # The mean divides each slope by n. Undo that, so that a score moves by η × its slope.
@@ -139,7 +139,7 @@ class ClassificationLoss(Model):
             "total": total,
             "worst_margin": self.margins[step, worst],
             "worst_slope": self.slopes[step, worst],
-            **(self._customers(worst) if self.view == "customers" else self._boundary(total)),
+            **(self._boundary(total) if self.view == "boundary" else self._customers(worst)),
         }
 
     def _customers(self, worst: np.ndarray) -> Frames:
@@ -156,11 +156,16 @@ class ClassificationLoss(Model):
             ["clipped", "huge", f"free_{self.loss}", f"confident_{self.loss}", "one_label"],
             "share",
         )
+        if self.view == "baseline" and len(set(self.labels)) > 1:
+            lead = self.values["own_baseline"] - self.costs["log"].mean(axis=1)
+            remark = np.select([lead > 1e-9, lead < -1e-9], ["beats", "trails"], "ties")
+        elif self.view == "baseline":
+            remark = np.full(len(margin), "one_label")
         return {
             **{f"cost_{name}": cost for name, cost in self.costs.items()},
             "p": snap(expit(self.path), 1.0),
+            "z": snap(self.path, 1.0),
             "shares": shares,
-            "worst": worst,
             "worst_name": np.array(list(CUSTOMERS))[worst],
             "worst_share": shares.max(axis=1),
             "remark": remark,
@@ -216,7 +221,7 @@ class ClassificationLoss(Model):
             "loss_name": {"log": "log-loss", "squared": "squared error"}.get(
                 self.loss, "hinge loss"
             ),
-            "setup": f"setup_{self.view}",
+            "setup": "setup_boundary" if self.view == "boundary" else "setup_customers",
             "strength": "penalized" if penalized else "plain",
             "C": 1 / (2 * COUNT * max(self.penalty, 1e-300)),
         }

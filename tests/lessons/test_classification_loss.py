@@ -26,8 +26,8 @@ def means(model):
     return [model.readings()[f"mean_{name}"] for name in MARGIN_LOSSES]
 
 
-def test_the_page_opens_on_the_example_by_hand():
-    shown = ClassificationLoss().readings()
+def test_the_example_by_hand():
+    shown = ClassificationLoss(**LESSON.presets["All right"]).readings()
     rows = [0.1625189294977749, 0.3566749439387324, 0.5108256237659907, 0.1053605156578263]
     assert shown["cost_log"] == pytest.approx(rows, rel=1e-9)
     assert shown["total"] == pytest.approx(0.28384500321508105, rel=1e-9)
@@ -88,6 +88,19 @@ def test_a_certain_mistake_is_clipped_as_in_scikit_learn(p):
     model.set_probability(p, 0)
     assert model.readings()["remark"] == "clipped"
     assert means(model) == pytest.approx(library_losses(model.labels, model.scores))
+
+
+@pytest.mark.parametrize(
+    ("query", "remark"),
+    [
+        ("", "trails"),
+        ("step=30", "beats"),
+        ("scores=0,0,0,0", "ties"),
+        ("labels=1,1,1,1", "one_label"),
+    ],
+)
+def test_the_customers_are_held_against_their_baseline(query, remark):
+    assert opened(f"view=baseline&{query}").readings()["remark"] == remark
 
 
 def test_huge_scores_stay_exact():
