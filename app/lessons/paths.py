@@ -89,13 +89,15 @@ def bars(m: Paths) -> Plot:
         for place, j in enumerate(shown if own else ())
     ]
     some = f"the {len(shown)} largest; " if len(shown) < len(m.names) else ""
+    key = "s: signal · n: noise · c: twin" if m.source == "eight" else ""
+    net = "elastic net pale, " if m.view == "net" else ""
     outlined = "true" if m.source == "eight" else "λ = 0"
     zeros = {"x": places + offsets["lasso"], "y": np.where(weights["lasso"] == 0, 0, np.nan)}
     return Plot(
         "bars",
-        "Weights at λ = [[lam]]",
+        "Weights",
         "The weights as bars. Lasso keeps [[lasso_kept]], and ridge [[ridge_kept]].",
-        Axis(visible=False) if own else Axis(ticks=tuple(enumerate(m.names))),
+        Axis(visible=False) if own else Axis(key, ticks=tuple(enumerate(m.names))),
         Axis("weight"),
         frame,
         [
@@ -108,7 +110,8 @@ def bars(m: Paths) -> Plot:
             *names,
             [marks.layer("Scatter", zeros, "row", marker="x", size=9, **marks.stroke("lasso", 2))],
         ],
-        note=f"{some}lasso solid, ridge hatched, {outlined} outlined",
+        note=f"{some}lasso solid, {net}ridge hatched, {outlined} outlined",
+        spoiler=True,
     )
 
 
@@ -118,7 +121,7 @@ def draw(m: Paths) -> Picture:
     return Picture(
         [*((errors if m.view == "choose" else path)(m, kind) for kind in m.mixes), bars(m)],
         layout=(" ".join(m.mixes), " ".join(["bars"] * len(m.mixes))),
-        rows="2fr 1fr",
+        rows="5fr 3fr",
         hints={"rho": Hint(hidden=m.view != "net"), **made_up, **built_in},
     )
 
@@ -145,8 +148,8 @@ LESSON = Lesson(
         "Diabetes": {"data": "diabetes", "lam": 10},
     },
     predictions=(
-        Prediction("first", {"lam": 0.01}, {"lam": 0.2}, first_to_go),
-        Prediction("ridge", {"lam": 0.01}, {"lam": 20}, ridge_keeps),
+        Prediction("first", {"lam": 0.012}, {"lam": 0.2}, first_to_go),
+        Prediction("ridge", {"lam": 0.012}, {"lam": 20}, ridge_keeps),
     ),
     heavy=True,
 )

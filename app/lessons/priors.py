@@ -78,7 +78,7 @@ def response(m: Priors) -> Plot:
     ridge, lasso, mean = (np.column_stack([spots, y]) for y in m.answers(spots).values())
     return Plot(
         "response",
-        "Each answer, for any data",
+        "What the priors do to any ŵ",
         "Ridge, lasso and the Laplace posterior's mean against the least-squares weight. Lasso is "
         "0 within [[threshold]] of 0.",
         Axis("least-squares weight ŵ"),

@@ -81,7 +81,7 @@ def cost(m: RegressionLoss) -> Plot:
 
 def scores(m: RegressionLoss) -> Table:
     names = [Cell("Your line", "run", True)]
-    names += [Cell(f"{LOSS_LABELS[name]}'s best", role) for name, (role, _) in STYLES.items()]
+    names += [Cell(f"{LOSS_LABELS[name]} fit", role) for name, (role, _) in STYLES.items()]
     return Table(
         "scores",
         "Mean loss of each line",

@@ -64,11 +64,11 @@ def weights(m: Workbench) -> Table:
     exact, library = (six_digits(m.values[name]).tolist() for name in ("exact", "library"))
     note = "standardized" if m.scaling == "standardized" else "in the table's own units"
     if len(names) < m.values["p"]:
-        note += f"; the {len(names)} that matter most of [[p]]"
+        note += f"; top {len(names)} of [[p]]"
     return Table(
         "weights",
         "The weights, found three ways",
-        ["", "digits that agree", "intercept", *names],
+        ["", "digits that\N{NO-BREAK SPACE}agree", "intercept", *names],
         [
             [Cell("Descent", "run"), Cell("[[digits]]", "run", strong=True), *descent],
             ["Exact", "", *exact],

@@ -14,7 +14,7 @@ STYLES = {
     "huber": ("fourth", "solid"),
 }
 # The x at which each best line is named.
-LABEL_AT = {"squared": 78, "absolute": 72, "huber": 83}
+LABEL_AT = {"squared": 86, "absolute": 79, "huber": 68}
 
 
 def squares(points: np.ndarray, e: np.ndarray, cap: float, lean: float) -> np.ndarray:
@@ -59,11 +59,11 @@ def best_line(m: RegressionLoss, name: str, frame: Frame) -> list[Mark]:
     best, (role, dash) = m.best[name], STYLES[name]
     text = f"{LOSS_LABELS[name]}{': a tie' if best.is_tie else ''}"
     at = on_line(best.line, LABEL_AT[name], frame)
-    sides = ("below", "above") if name == "huber" else ("above", "below")
+    sides = ("above", "left") if name == "huber" else ("below", "right")
     return [
         *tie(best.corners, frame, role),
         *marks.fitted_line(best.line, role, 1.3 if dash == "solid" else 2, dash),
-        *marks.label(text, at, role, sides=sides, gap=7),
+        *marks.label(text, at, role, sides=sides, gap=10),
     ]
 
 

@@ -25,7 +25,7 @@ FILLS: dict[str, dict[str, Any]] = {
     },
 }
 LAMBDA = Axis("penalty strength λ", log=True)
-MOST_LABELS, LONGEST_LABEL = 12, 14
+MOST_LABELS, LONGEST_LABEL = 10, 14
 
 
 def short_name(name: str, length: int = LONGEST_LABEL) -> str:
@@ -44,7 +44,7 @@ def weight_span(sweep: Sweep, compared: Sequence[float], *more: float) -> tuple[
 def path_frame(sweep: Sweep, span: tuple[float, float], across: int) -> Frame:
     """A frame with room for names on its left, if `across` such plots stand side by side."""
     letters = min(max(len(sweep.table.names[j]) for j in sweep.drawn), LONGEST_LABEL)
-    share = min((letters + 2) * 0.0105 * across, 0.5)
+    share = min((letters + 3) * 0.0105 * across, 0.5)
     low, high = sweep.lams[0], sweep.lams[-1]
     return Frame((low / (high / low) ** (share / (1 - share)), high * 1.2), span)
 
@@ -74,7 +74,7 @@ def error_curves(
     held = np.concatenate([sweep.validation(other).error for other in compared])
     top = max(held.max(), training[-1]) or 1.0
     low = max(min(training[0], held.min()), top / 300)
-    frame = Frame((lams[0] / 1.2, lams[-1] * 1.2), (low / 1.6, top * 1.6))
+    frame = Frame((lams[0] / 1.2, lams[-1] * 1.2), (low / 2.2, top * 1.6))
     curve = np.column_stack([lams, np.maximum(training, low / 1.5)])
     return frame, [
         *marks.curve(curve, "muted", 1.5, "dashed"),
@@ -89,7 +89,7 @@ def end_labels(
     """Names to the left of lines that start at x on a log axis, spread just enough to be read."""
     order = np.argsort(-np.abs(ends))[:MOST_LABELS]
     order = order[np.argsort(ends[order])]
-    gap = (frame.y[1] - frame.y[0]) / (MOST_LABELS + 1)
+    gap = (frame.y[1] - frame.y[0]) / (MOST_LABELS + 0.5)
     ladder = gap * np.arange(len(order))
     spread = isotonic_regression(ends[order] - ladder).x
     heights = np.clip(spread, frame.y[0] + gap / 2, frame.y[1] - gap / 2 - ladder[-1]) + ladder

@@ -81,7 +81,8 @@ def predictions(run: Training, table: Features) -> Plot:
             outside,
             marks.label("ŷ = y", (high, high), "muted", sides=("left",), gap=16),
         ],
-        facts={"small dots": f"exact, {sample}", "large": f"descent, {len(few)} rows"},
+        note=f"{len(rows)} of the rows" if len(rows) < r.n else "",
+        facts={"small dots": "exact fit", "large dots": "descent"},
     )
 
 

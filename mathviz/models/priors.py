@@ -25,7 +25,12 @@ class Priors(Model):
         doc="The weight that fits the data best, with no prior.",
     )
     lam = Quantity(
-        2, (0, 100), slider=(0.01, 10), log=True, label="Penalty λ", doc="Narrows both priors."
+        2,
+        (0, 100),
+        slider=(0.01, 10),
+        log=True,
+        label="Penalty strength λ",
+        doc="Narrows both priors.",
     )
     n = Count(8, (2, 1000), slider=(2, 200), label="Rows n", doc="How many rows the data have.")
     noise = Quantity(

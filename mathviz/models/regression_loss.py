@@ -114,7 +114,6 @@ class RegressionLoss(Model):
     def values(self) -> Values:
         column = list(LOSS_LABELS).index(self.loss)
         yours, lowest = self.scores[0], self.scores[1:].diagonal()
-        costs = self.costs[self.loss].value(self.residuals[0])
         worst = np.abs(self.residuals[0]).argmax()
         excess = yours[column] - lowest[column]
         standing = "beaten" if excess > 0.02 * yours[column] else "close"
@@ -128,7 +127,6 @@ class RegressionLoss(Model):
             "excess": float(snap(excess, yours[column])),
             "slopes": self.lines[1:, 1],
             "worst_residual": self.residuals[0, worst],
-            "worst_share": round(100 * costs[worst] / (costs.sum() or 1)),
             "apart": float(snap(np.ptp(self.residuals[1:], axis=0).max(), 1e4)),
             "measure": f"measure_{self.loss}",
             "standing": standing if excess > 1e-9 * yours[column] else "best",
