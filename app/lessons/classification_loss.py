@@ -108,7 +108,7 @@ LESSON = Lesson(
         "All right": {"scores": scores_for(0.85, 0.3, 0.6, 0.1)},
         "All wrong": {"labels": (0, 1, 0, 1), "scores": scores_for(0.9, 0.2, 0.8, 0.3)},
         "Hinge by hand": {"loss": "hinge", "labels": (0, 1, 0, 1), "scores": (-2, 1.5, -0.5, 0.3)},
-        "Runaway weights": {**SEPARABLE, "step": 100},
+        "A clean split": {**SEPARABLE, "step": 100},
     },
     predictions=(
         Prediction("pull", SURE_AND_UNSURE, {"loss": "squared"}, hardest_pull),

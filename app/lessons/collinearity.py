@@ -90,7 +90,7 @@ def spreads(m: Collinearity) -> Plot:
             marks.dots(np.stack([strips, heights], axis=-1), role(m.method), 5, fill_alpha=0.4),
             marks.segments(truths - tick, truths + tick, "run", 2),
         ],
-        note="bars are true",
+        note="lines mark the truth",
         spoiler=m.worked,
     )
 

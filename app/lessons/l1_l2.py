@@ -102,7 +102,7 @@ LESSON = Lesson(
         "Elastic net": {"w1": 2.6, "w2": 0.3, "shapes": "three", "overlay": "shade"},
     },
     predictions=(
-        Prediction("near", {"w1": -0.6, "w2": 2.4, "correlation": 0}, {}, zeros_of),
+        Prediction("near", {"w1": -0.4, "w2": 1.8, "correlation": 0}, {}, zeros_of),
         Prediction(
             "diagonal", {"w1": 2.2, "w2": 1.8, "correlation": 0}, {"overlay": "shade"}, zeros_of
         ),

@@ -124,8 +124,8 @@ LESSON = Lesson(
     controls=("estimate", "lam"),
     more=("n", "noise"),
     presets={
-        "Stuck at zero": {"estimate": 0.5},
-        "Breaks free": {"estimate": 2},
+        "Weak evidence": {"estimate": 0.5},
+        "Strong evidence": {"estimate": 2},
         "No prior": {"lam": 0},
         "200 rows": {"n": 200, "lam": 0.1, "estimate": 0.2},
     },

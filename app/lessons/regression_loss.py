@@ -91,7 +91,6 @@ def scores(m: RegressionLoss) -> Table:
             for i, (name, row) in enumerate(zip(names, m.scores.tolist(), strict=True))
         ],
         note="bold is the lowest possible",
-        lit=0,
         spoiler=True,
     )
 

@@ -71,7 +71,7 @@ def predictions(run: Training, table: Features) -> Plot:
         "predictions",
         "Predicted against actual",
         f"The exact fit's predictions for {sample}, and descent's at step [[step]] for {len(few)}.",
-        Axis("actual y"),
+        Axis(f"actual y, for {SAMPLE} of the rows" if r.n > SAMPLE else "actual y"),
         Axis("predicted ŷ"),
         Frame(span, span),
         [
@@ -81,8 +81,7 @@ def predictions(run: Training, table: Features) -> Plot:
             outside,
             marks.label("ŷ = y", (high, high), "muted", sides=("left",), gap=16),
         ],
-        note=f"{len(rows)} of the rows" if len(rows) < r.n else "",
-        facts={"small dots": "exact fit", "large dots": "descent"},
+        note="small dots exact, large descent",
     )
 
 
