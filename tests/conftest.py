@@ -4,10 +4,15 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from tests.serving import running_server
+from tests.serving import install_chromium, running_server
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):  # once, not in each of the parallel workers
+        install_chromium()
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,13 @@
 """Starts the real command, and a real Chromium, for tests and benchmarks."""
 
+import os
+import platform
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,10 +47,23 @@ def running_server(*options, command=MATHVIZ, port=0, **popen):
                 process.terminate()
 
 
+def chromium_on_path():
+    return shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+def install_chromium():
+    """Unless one is on PATH: Debian's if we may install packages, or else Playwright's own."""
+    if chromium_on_path():
+        return
+    if hasattr(os, "geteuid") and os.geteuid() == 0 and shutil.which("apt-get"):
+        with suppress(OSError):
+            if platform.freedesktop_os_release()["ID"] == "debian":
+                subprocess.run(["apt-get", "update", "-qq"], check=True)
+                subprocess.run(["apt-get", "install", "-y", "-qq", "chromium"], check=True)
+                return
+        subprocess.run([sys.executable, "-m", "playwright", "install-deps", "chromium"], check=True)
+    subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+
+
 def launch_chromium(playwright, *flags):
-    """The Chromium on PATH, or else Playwright's own, which is installed if need be."""
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path and not Path(playwright.chromium.executable_path).exists():
-        install = [sys.executable, "-m", "playwright", "install", "--with-deps", "chromium"]
-        subprocess.run(install, check=True)
-    return playwright.chromium.launch(executable_path=path, args=list(flags))
+    return playwright.chromium.launch(executable_path=chromium_on_path(), args=list(flags))

@@ -75,7 +75,7 @@ export class Table extends Panel {
         element.className = `in-${cell.role}${cell.strong ? " strong" : ""}`;
         if (!cell.edit) return setText(inner ?? element, cell.spoiler && moment.asking ? "?" : text(cell));
         inner.ariaLabel = `${text(cells[0])}, ${text(this.cells[0][c])}`;
-        if (!inner.edited && !this.hand.awaits(cell.edit.join(" "))) inner.value = typed(cell.value);
+        if (!inner.edited && !this.hand.awaits(cell.edit.join(" "))) inner.value = typeof cell.value === "string" ? text(cell) : typed(cell.value);
       });
     });
   }
