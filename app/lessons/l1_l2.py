@@ -19,7 +19,7 @@ def frame_for(m: L1L2) -> Frame:
     while max(m.t, *np.abs(m.best) / 2) > half:
         half *= 2
     if m.overlay == "none" and half < 2 * REACH:  # Only an overlay needs all four sides.
-        return Frame((-1.8, 2.9), (-1.7, 2.2), equal=True, keep=[(m.w1, m.w2)])
+        return Frame((-1.8, 2.9), (-1.7, 2.2), equal=True, keep=[(m.w1, m.w2), (-m.t, -m.t)])
     return Frame.square(np.zeros(2), half, [(m.w1, m.w2)])
 
 

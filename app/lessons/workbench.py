@@ -53,6 +53,7 @@ def errors(m: Workbench) -> Plot:
         [curves, cursor(m, frame, log_y=True)],
         role=m.kind,
         facts={"lowest at λ": "[[best]]", "one standard error at λ": "[[simplest]]"},
+        note="no penalty yet: drag λ to add one" if m.penalty == "none" else "",
         lead=True,
         spoiler=True,
     )

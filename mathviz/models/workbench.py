@@ -204,6 +204,7 @@ class Workbench(TableModel):
             "rows": r.n,
             "p": len(names),
             "shown": self.shown,
+            "kind": self.kind,
             "strength": self.strength,
             "formula": f"formula_{self.kind if self.strength else 'none'}",
             "alpha": penalty.lasso_alpha(self.strength)
