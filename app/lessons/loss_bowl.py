@@ -5,8 +5,9 @@ import numpy as np
 from mathviz.core.run import Verdict
 from mathviz.models.loss_bowl import LossBowl
 from mathviz.models.narration import outcome
+from mathviz.models.table_line import MADE_UP
 
-from ..plots import descent, marks
+from ..plots import columns, descent, marks
 from ..plots.plot import Axis, Plot
 from ..plots.solid import Surface
 from ..shell.lesson import Button, Hint, Lesson, Picture, Prediction
@@ -57,17 +58,16 @@ def line(m: LossBowl) -> Plot:
     return Plot(
         "line",
         "The line at this step",
-        "The [[n]] data points, the line at step [[step]] with its residuals, and the best line.",
-        Axis("x"),
-        Axis("y"),
+        "The [[rows]] points, the line at step [[step]] with its residuals, and the best line.",
+        *columns.axes(m),
         descent.data_frame(m),
         [
             marks.fitted_line(m.problem.best_line(m.start), "ink", 1.2, "dashed"),
-            marks.residuals(lines, points),
+            marks.residuals(lines, points[:: 1 if m.dataset is None else 1 + len(points) // 50]),
             marks.fitted_line(lines),
-            marks.data_points(points),
+            descent.data_points(m),
         ],
-        note="dashed is the best fit",
+        note=columns.sample_note(len(points), m.rows, "dashed is the best fit"),
     )
 
 
@@ -101,6 +101,7 @@ def draw(m: LossBowl) -> Picture:
         hints={
             "rate": Hint(note="diverges above [[limit]]", limit=limit, low=limit / 100),
             "forget_run": Hint(hidden=m.kept == "none"),
+            **dict.fromkeys(MADE_UP, Hint(hidden=m.dataset is not None)),
         },
     )
 

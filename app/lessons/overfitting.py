@@ -2,19 +2,55 @@
 
 import numpy as np
 
-from mathviz.models.overfitting import DEGREES, LAMS, SIZES, Overfitting
+from mathviz.models.overfitting import DEGREES, LAMS, Overfitting
+from mathviz.models.table_curve import TableCurve
 
-from ..plots import errors, marks
+from ..plots import columns, errors, marks
 from ..plots.plot import Axis, Frame, Mark, Plot, padded
 from ..plots.table import Cell, Table
-from ..shell.lesson import Button, Lesson, Picture, Prediction
+from ..shell.lesson import Button, Hint, Lesson, Picture, Prediction
 
 DEGREE_SPAN = (-0.5, 15.5)
 LAM_AXIS = Axis("ridge λ", True, ((1e-8, "10⁻⁸"), (1e-5, "10⁻⁵"), (0.01, "0.01"), (10, "10")))
 ZIGZAG = (1, 3, 0, 4, 2, 5, 1, 4, 6, 2, 5)
 
 
+def fan_of(x: np.ndarray, refits: np.ndarray) -> list[Mark]:
+    fits = np.stack(np.broadcast_arrays(x, refits), axis=-1)
+    return marks.curve(marks.apart(fits), "second", 1, line_alpha=0.35)
+
+
+def table_curves(m: Overfitting, own: TableCurve) -> Plot:
+    frame = Frame(padded(own.span.x, 0.04), padded(own.span.y, 0.25))
+    x = np.linspace(*frame.x, 161 if m.view == "refits" else 433)
+    tested = marks.dots(np.column_stack(m.test), "second", 4, fill_alpha=0.4)
+    drawn, rows = len(m.points.x) + len(m.test.x), m.count + len(own.test)
+    note = "pale rows only test it"
+    if drawn < rows:
+        note += f"; draws {drawn} of the {rows:,} used"
+    return Plot(
+        "curves",
+        "30 fits, each to [[count]] other rows"
+        if m.view == "refits"
+        else "Degree [[degree]] on [[count]] rows",
+        "A polynomial of degree [[degree]] fitted to [[count]] rows, and tested on [[tested]].",
+        *columns.axes(m, 30),
+        frame,
+        [
+            fan_of(x, m.refits(x)[0]) if m.view == "refits" else [],
+            tested,
+            marks.dots(np.column_stack(m.points), size=5, fill_alpha=0.7),
+            marks.curve(np.column_stack([x, m.fit(x)]), "run", 2.5),
+        ],
+        note=note,
+        role="second" if m.view == "refits" else "run",
+        lead=True,
+    )
+
+
 def curves(m: Overfitting) -> Plot:
+    if m.own:
+        return table_curves(m, m.own)
     points, ends = np.column_stack(m.points), m.source.across(2)
     reach = 2.5 + 3 * max(m.noise, 0.6)
     frame = Frame(padded(ends, 0.04), (3 - reach, 3 + reach), keep=points.tolist())
@@ -23,10 +59,9 @@ def curves(m: Overfitting) -> Plot:
     shown: list[list[Mark]]
     if m.view == "refits":
         refits, mean = m.refits(x)
-        gapped = np.broadcast_arrays(np.r_[x, np.nan], np.c_[refits, np.full(len(refits), np.nan)])
         title, note = "30 fits, each to fresh noise at the same x", ""
         shown = [
-            marks.curve(np.stack(gapped, axis=-1), "second", 1, line_alpha=0.35),
+            fan_of(x, refits),
             marks.curve(np.column_stack([x, mean]), "run", 2.5),
             marks.label("Average fit", [x[112], mean[112]], "run", sides=("below",), gap=30),
         ]
@@ -58,6 +93,10 @@ def curves(m: Overfitting) -> Plot:
 
 def rmse(m: Overfitting) -> Plot:
     frame = Frame(DEGREE_SPAN, (0.05, 20))
+    if m.own:  # Without λ, so that the frame holds still while λ moves.
+        free, usual = m.own.fits(m.count).unpenalized, m.own.deviation
+        low = np.clip(free.min(), usual / 100, usual) / 1.3
+        frame = Frame(DEGREE_SPAN, (low, 1.3 * np.clip(free.max(), usual, 20 * usual)))
     train, test = m.errors_by_degree.T
     return Plot(
         "upper",
@@ -70,7 +109,7 @@ def rmse(m: Overfitting) -> Plot:
             errors.error_curve("Training", DEGREES, train, frame, "ink", near=0.3, side="below"),
             errors.error_curve("Test", DEGREES, test, frame, "second", near=0.85, side="below"),
             errors.error_cursor(m.degree, m.errors_by_degree[m.degree], frame),
-            marks.label("" if train[m.degree] else "Training 0", [m.degree, 0.065]),
+            marks.label("" if train[m.degree] else "Training 0", [m.degree, 1.3 * frame.y[0]]),
         ],
         spoiler=True,
     )
@@ -83,9 +122,9 @@ def weights(m: Overfitting) -> Plot:
         "Weights",
         "The weight of each standardized power. Together they have size [[size]].",
         Axis("power of x"),
-        Axis("weight, log scale", ticks=errors.SIGNED_TICKS),
+        Axis("weight ÷ s.d. of y" if m.own else "weight, log scale", ticks=errors.SIGNED_TICKS),
         frame,
-        [errors.signed_bars(m.fit.weights, frame)],
+        [errors.signed_bars(m.fit.weights / (m.own.deviation if m.own else 1), frame)],
         note="size √Σw² = [[size]]",
     )
 
@@ -97,10 +136,10 @@ def sizes(m: Overfitting) -> Table:
             *(s[key] for key in ("train_rmse", "test_rmse", "size")),
             "yes" if m.lam or s["distinct"] > m.degree else "no",
         ]
-        for n, s in zip(SIZES, m.by_size, strict=True)
+        for n, s in zip(m.sizes, m.by_size, strict=True)
     ]
     header = ("Points", "Training", "Test", "√Σw²", "Unique")
-    lit = SIZES.index(m.n) if m.n in SIZES else None
+    lit = m.sizes.index(m.count) if m.count in m.sizes else None
     return Table("sizes", "RMSE of degree [[degree]]", header, rows, "press a number", lit=lit)
 
 
@@ -130,14 +169,19 @@ def tradeoff(m: Overfitting, name: str) -> Plot:
 
 
 def draw(m: Overfitting) -> Picture:
-    if m.view == "sizes":
-        return Picture(
-            [curves(m), sizes(m), weights(m)], ("curves sizes", "curves lower"), "3fr 2fr"
-        )
-    side = (
-        [rmse(m), weights(m)] if m.view == "fit" else [tradeoff(m, "upper"), tradeoff(m, "lower")]
-    )
-    return Picture([curves(m), *side], ("curves upper", "curves lower"), "3fr 2fr")
+    side: list[Plot | Table]
+    if m.view == "refits" and not m.own:
+        side = [tradeoff(m, "upper"), tradeoff(m, "lower")]
+    else:
+        side = [sizes(m) if m.view == "sizes" else rmse(m), weights(m)]
+    chooses = bool(m.own) and m.view != "refits"
+    hints = {
+        **dict.fromkeys(("noise", "offset", "spread", "new_data"), Hint(hidden=bool(m.own))),
+        "fitted": Hint(hidden=not chooses),
+        "n": Hint(hidden=chooses and m.fitted == "all"),
+    }
+    layout = (f"curves {side[0].name}", "curves lower")
+    return Picture([curves(m), *side], layout, "3fr 2fr", hints=hints)
 
 
 def compare_errors(before: Overfitting, after: Overfitting) -> str:
@@ -150,7 +194,7 @@ LESSON = Lesson(
     name="Overfitting",
     model=Overfitting,
     draw=draw,
-    controls=("view", "degree", "lam", "n"),
+    controls=("view", "degree", "lam", "fitted", "n"),
     more=(Button("new_data", "New data"), "noise", "offset", "spread", "seed"),
     presets={
         "Too stiff": {"degree": 1},

@@ -4,9 +4,10 @@ import numpy as np
 
 from mathviz.core.scaling import SCALINGS
 from mathviz.models.line_fit import SCALING_LABELS
+from mathviz.models.table_line import MADE_UP
 from mathviz.models.valley import Valley
 
-from ..plots import descent, marks
+from ..plots import columns, descent, marks
 from ..plots.plot import Axis, Plot
 from ..shell.lesson import Button, Hint, Lesson, Picture, Prediction
 
@@ -40,20 +41,23 @@ def bowl(m: Valley, kind: str) -> Plot:
 
 
 def lines(m: Valley) -> Plot:
-    frame = descent.data_frame(m, 0)
+    # A frame that reached from years back to x = 0 would squeeze the data into a sliver.
+    far = m.dataset is not None and abs(m.summary.mean) > 12 * m.summary.deviation > 0
+    frame = descent.data_frame(m) if far else descent.data_frame(m, 0)
     best = m.problems["given"].best_line(m.start)
     pivots = np.array([[x, best[0] + best[1] * x] for x in (0, m.values["mean"])])
+    origin = marks.NOWHERE if far else pivots[0]
+    note = "a change of slope swings a line about its pivot"
     tilt = 0.3 * (frame.y[1] - frame.y[0]) / (frame.x[1] - frame.x[0])
     return Plot(
         "lines",
         "The three lines",
         "The data and the three lines at step [[step]]. As given, a line pivots at x = 0; "
         "centered, at x = [[mean]].",
-        Axis("x"),
-        Axis("y"),
+        *columns.axes(m, 16),
         frame,
         [
-            marks.fan(pivots[0], best[1], tilt, frame, "run"),
+            marks.fan(pivots[0], best[1], 0 if far else tilt, frame, "run"),
             marks.fan(pivots[1], best[1], tilt, frame, "second"),
             *(
                 marks.fitted_line(
@@ -61,13 +65,14 @@ def lines(m: Valley) -> Plot:
                 )
                 for kind, run in m.runs.items()
             ),
-            marks.data_points(np.column_stack(m.points)),
-            marks.ring(pivots[0], "run"),
+            descent.data_points(m),
+            marks.ring(origin, "run"),
             marks.ring(pivots[1], "second"),
-            marks.label("pivot as given", pivots[0], "run", sides=("above", "right"), gap=14),
+            marks.label("pivot as given", origin, "run", sides=("above", "right"), gap=14),
             marks.label("pivot centered", pivots[1], "second", sides=("below", "above"), gap=14),
         ],
-        note="a change of slope swings a line about its pivot",
+        note=columns.sample_note(len(m.points.x), m.rows, note),
+        facts={"pivot as given": "far off, at 0"} if far else {},
     )
 
 
@@ -98,7 +103,10 @@ def draw(m: Valley) -> Picture:
         [*(bowl(m, kind) for kind in SCALINGS), lines(m), losses(m)],
         layout=("given centered standardized", "lines lines losses"),
         rows="1.4fr 1fr",
-        hints={"rate": Hint(hidden=m.rates == "best", note=note, limit=limit, low=limit / 100)},
+        hints={
+            "rate": Hint(hidden=m.rates == "best", note=note, limit=limit, low=limit / 100),
+            **dict.fromkeys(MADE_UP, Hint(hidden=m.dataset is not None)),
+        },
     )
 
 

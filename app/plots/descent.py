@@ -6,7 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from mathviz.core.run import Run, Verdict
-from mathviz.models.line_fit import START, LineFit, LineProblem
+from mathviz.models.line_fit import LineFit, LineProblem
+from mathviz.models.table_line import TableLine
 
 from . import marks
 from .plot import Frame, Mark, Span
@@ -18,12 +19,12 @@ def pair(point: np.ndarray) -> Span:
 
 def bowl_frame(model: LineFit, problem: LineProblem, kind: str) -> Frame:
     """A frame for a line's weights that holds still while the start or a point is dragged."""
-    seeded = LineProblem.of(model.seeded, kind) if model.moved else problem
-    usual = np.array(START) * model.y_scale
+    seeded = LineProblem.of(model.seeded, kind) if model.moves else problem
+    usual = model.usual_start
     best = seeded.best_weights(usual)
     toward = seeded.scaling.to_weights(usual) - best
     center = best + 0.2 * toward
-    half = max(2.9 * model.y_scale, 0.98 * np.abs(toward).max())
+    half = max(2.9 * model.y_unit, 0.98 * np.abs(toward).max())
     keep = np.array([problem.scaling.to_weights(model.start), problem.best_weights(model.start)])
     while np.abs(keep - center).max() > 2 * half:
         half *= 2
@@ -56,9 +57,21 @@ def start_handle(model: LineFit, problem: LineProblem, number: int | None = None
 
 def data_frame(model: LineFit, *more_x: float) -> Frame:
     """A frame for the points that holds still while one is dragged."""
-    x, y = model.seeded
-    moved = [(x, y) for index, x, y in model.moved if index < model.n]
-    return Frame.around([*x, *more_x], [*y, -model.y_scale, y.max() + model.y_scale], keep=moved)
+    (x, y), unit = model.unmoved, model.y_unit
+    room = [y.min() - unit] if _has_table(model) else [-unit, y.max() + unit]
+    return Frame.around(np.r_[x, more_x], np.r_[y, room], keep=model.moves)
+
+
+def data_points(model: LineFit) -> list[Mark]:
+    """Made-up points can be dragged. A table's cannot, and may be many."""
+    points = np.column_stack(model.points)
+    if _has_table(model):
+        return marks.dots(points, size=5, fill_alpha=0.55)
+    return marks.data_points(points)
+
+
+def _has_table(model: LineFit) -> bool:
+    return isinstance(model, TableLine) and model.dataset is not None
 
 
 def loss_frame(runs: Iterable[Run]) -> Frame:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from mathviz.data.dataset import Dataset
+from mathviz.data.limits import check_bytes
 from mathviz.data.table import MAX_BYTES, Table, TableError, read_table
 from mathviz.models.own_table import TableModel
 
@@ -45,7 +46,7 @@ class Shelf:
             self._free -= size
 
 
-def choose(table: Table, target: str, features: str) -> Dataset:
+def choose(table: Table, target: str, features: str, one_feature: bool) -> Dataset:
     """The data set that a link names. The target is by default the last column of numbers."""
     numbers = [column.name for column in table.columns if column.kind == "number"]
     if not numbers:
@@ -54,7 +55,11 @@ def choose(table: Table, target: str, features: str) -> Dataset:
         names = next(csv.reader([features])) or None
     except csv.Error:
         raise TableError("The link's list of features cannot be read.") from None
-    return table.dataset(target or numbers[-1], names)
+    target = target or numbers[-1]
+    if one_feature:  # The others must not cost it rows through their gaps.
+        names = names or table.usable(target)
+        names = [name for name in names if table.column(name).kind == "number"][:1] or names[:1]
+    return table.dataset(target, names)
 
 
 class Desk:
@@ -64,7 +69,7 @@ class Desk:
         self.shelf = shelf
         self.arriving = bytearray()
         self.own: dict[str, Table] = {}  # the one in use, and the one that was read last
-        self._chosen: tuple[tuple[str, str, str], Dataset] | None = None
+        self._chosen: tuple[tuple[str, str, str], Dataset, int] | None = None
         self._held = 0
 
     def receive(self, piece: str, offset: int) -> None:
@@ -72,8 +77,7 @@ class Desk:
         del self.arriving[offset:]
         self.arriving += b64decode(piece)
         try:
-            if len(self.arriving) > MAX_BYTES:
-                raise TableError(f"The file is larger than {MAX_BYTES // 10**6} MB.")
+            check_bytes(len(self.arriving), "The file is")
             self._account()
         except TableError:
             self.arriving.clear()
@@ -83,12 +87,14 @@ class Desk:
     def read(self, sheet: str | None, keep: str) -> str:
         """Read the file that has arrived, and return its name in links. Only `keep` also stays."""
         content, self.arriving = bytes(self.arriving), bytearray()
-        name = OWN + blake2b(content + (sheet or "").encode(), digest_size=5).hexdigest()
         before = {key: table for key, table in self.own.items() if key == keep}
         try:
-            self.own = {**before, name: read_table(content, sheet)}
+            table = read_table(content, sheet)
+            picked = sheet if sheet and sheet in table.sheets[1:] else ""
+            name = OWN + blake2b(content + picked.encode(), digest_size=5).hexdigest()
+            self.own = {**before, name: before.get(name, table)}
             self._account()
-        except TableError:
+        except Exception:
             self.own = before
             self._account()
             raise
@@ -122,11 +128,17 @@ class Desk:
         if self._chosen and self._chosen[0] == key and model.dataset is self._chosen[1]:
             return
         model.dataset = self._chosen = None
-        if model.table:
-            shared = model.table in self.shelf.tables
-            dataset = (self.shelf.dataset if shared else choose)(self.find(model.table), *key[1:])
-            self._account(_COPIES * dataset.X.nbytes)
-            model.dataset, self._chosen = dataset, (key, dataset)
+        self._account()
+        if not model.table:
+            return
+        table, shared = self.find(model.table), model.table in self.shelf.tables
+        dataset = (self.shelf.dataset if shared else choose)(table, *key[1:], model.one_feature)
+        if len(dataset.y) < model.fewest_rows:
+            raise TableError(f"This lesson needs at least {model.fewest_rows} complete rows.")
+        size = 0 if shared else _COPIES * (dataset.X.nbytes + dataset.y.nbytes)
+        self._account(size)
+        model.dataset, self._chosen = dataset, (key, dataset, size)
+        model.complete_link()
 
     def forget(self) -> None:
         self.own, self._chosen = {}, None
@@ -135,7 +147,7 @@ class Desk:
 
     def _account(self, chosen: int | None = None) -> None:
         if chosen is None:
-            chosen = _COPIES * self._chosen[1].X.nbytes if self._chosen else 0
+            chosen = self._chosen[2] if self._chosen else 0
         size = len(self.arriving) + sum(table.nbytes for table in self.own.values()) + chosen
         self.shelf.take(size - self._held)
         self._held = size

@@ -20,6 +20,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 SLOT = re.compile(r"\[\[([=>]?)([A-Za-z]\w*(?:\.\d+)?)\]\]")
+_VARIANTS = re.compile(r"^# if table\n(.*?)^# else\n(.*?)^# end(?:\n|\Z)", re.M | re.S)
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Text:
     status: Markup
     phrases: dict[str, Markup]
     script: str
+    table_script: str
     listing: Markup
     questions: dict[str, Question]
 
@@ -47,7 +49,13 @@ def parse_text(source: str) -> Text:
     sections = dict(zip(rest[::2], rest[1::2], strict=True))
     title, lead = head.removeprefix("# ").strip().split("\n", 1)
     phrases = re.findall(r"^- (\w+):(.*(?:\n  .*)*)", sections.pop("Phrases", ""), re.MULTILINE)
-    script = _with_sources(sections.pop("Code").strip().removeprefix("```python").strip("`\n"))
+    code = sections.pop("Code").strip().removeprefix("```python").strip("`\n")
+    table_script, script = (
+        _with_sources(_VARIANTS.sub(part, code)).rstrip() for part in (r"\1", r"\2")
+    )
+    listing = _listing(script)
+    if table_script != script:  # tabs.js swaps it in.
+        listing += Markup("<template>{}</template>").format(_listing(table_script))
     questions = {
         heading.removeprefix("Predict: "): _question(sections.pop(heading))
         for heading in list(sections)
@@ -59,7 +67,8 @@ def parse_text(source: str) -> Text:
         status=_inline(sections.pop("Status")),
         phrases={name: _inline(words) for name, words in phrases},
         script=script,
-        listing=_listing(script),
+        table_script=table_script,
+        listing=listing,
         questions=questions,
         sections={heading: render(body) for heading, body in sections.items()},
     )

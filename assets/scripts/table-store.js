@@ -12,6 +12,12 @@ async function store(mode) {
   return (await settled(opening)).transaction("tables", mode).objectStore("tables");
 }
 
+/** A change is safe from a reload only once its transaction is complete. */
+async function change(edit) {
+  const { transaction } = edit(await store("readwrite"));
+  await new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: reject }));
+}
+
 export const loadTable = async () => settled((await store("readonly")).get("own"));
-export const saveTable = async (record) => settled((await store("readwrite")).put({ ...record, version: VERSION }, "own"));
-export const forgetTable = async () => settled((await store("readwrite")).delete("own"));
+export const saveTable = (record) => change((tables) => tables.put({ ...record, version: VERSION }, "own"));
+export const forgetTable = () => change((tables) => tables.delete("own"));

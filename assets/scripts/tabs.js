@@ -2,6 +2,23 @@
 import { copy } from "clipboard";
 import { template } from "slots";
 
+/** A lesson may have a second script, which reads the learner's table. */
+function scriptVariants(code) {
+  const forTable = code.querySelector("template");
+  forTable?.remove();
+  const variants = [code, forTable?.content].filter(Boolean).map((source) => {
+    const element = document.createElement("span");
+    element.append(...source.childNodes);
+    return { element, refill: template(element) };
+  });
+  code.append(variants[0].element);
+  return (readings) => {
+    const { element, refill } = variants.at(readings.table ? -1 : 0);
+    if (!element.isConnected) code.replaceChildren(element);
+    refill(readings);
+  };
+}
+
 /** Wire the tabs, and return the function that shows readings in them. */
 export function wireTabs() {
   const tabs = [...document.querySelectorAll("[role=tab]")];
@@ -10,7 +27,13 @@ export function wireTabs() {
   let open = 0;
   let latest;
 
-  const show = (readings) => (refills[open] ??= template(panels[open]))((latest = readings));
+  const code = document.querySelector("#panel-Code code");
+  const showScript = scriptVariants(code);
+  const show = (readings) => {
+    latest = readings;
+    if (panels[open].contains(code)) showScript(readings);
+    else (refills[open] ??= template(panels[open]))(readings);
+  };
   const select = (index) => {
     open = index;
     tabs.forEach((tab, i) => {
@@ -32,6 +55,6 @@ export function wireTabs() {
     };
   });
   const button = document.getElementById("copy-code");
-  button.onclick = () => copy(document.querySelector("#panel-Code code").textContent, button);
+  button.onclick = () => copy(code.textContent, button);
   return show;
 }

@@ -59,14 +59,22 @@ class Bowl:
 
     @property
     def best_rate(self) -> float:
-        """The fixed rate that shrinks the slowest direction fastest: 2 / (L + μ)."""
+        """The fixed rate that shrinks the slowest direction fastest: 2 / (L + μ).
+
+        In the narrowest valleys that would round to the limit itself, so it stays just below.
+        """
         curved = self.curvatures[self.curvatures > 0]
-        return float(2 / (curved[0] + curved[-1]))
+        return float(2 / (curved[0] + max(curved[-1], 1e-11 * curved[0])))
 
     @property
     def condition_number(self) -> float:
         """The steepest curvature over the flattest; infinite for a trough."""
         return math.inf if self.is_trough else float(self.curvatures[0] / self.curvatures[-1])
+
+    @property
+    def column_sizes(self) -> Array:
+        """The root mean square of each column: how far a unit of its weight moves ŷ."""
+        return np.sqrt(self.curvatures / 2 @ self.axes**2)
 
     def shares(self, w: Array) -> Array:
         """The loss above the floor, split among the axes: (..., p) for weights (..., p)."""

@@ -11,7 +11,7 @@ from .arrays import Array
 from .bowl import Bowl
 from .descent import descend, plain
 from .losses import mse_gradient
-from .rounding import ROUND_OFF, snap
+from .rounding import ROUND_OFF, snap, snap_weights
 
 MAX_STEPS = 500
 # A run lasts for the shortest of these that shows its verdict.
@@ -92,16 +92,17 @@ def run_descent(
 
     path = descend(partial(mse_gradient, X, y), start, plain(rate), steps)
 
-    size = np.abs(start).max() + np.abs(bowl.minimum).max()
-    offsets = snap((path - bowl.minimum) @ bowl.axes.T, size / 1e3)
-    gradient = (offsets * bowl.curvatures) @ bowl.axes
+    columns = bowl.column_sizes
+    size = np.abs(start * columns).max() + np.abs(bowl.minimum * columns).max()
+    along = (path - bowl.minimum) @ bowl.axes.T
+    pulls = snap_weights(along, np.sqrt(bowl.curvatures / 2), size / 10) * bowl.curvatures
+    gradient = snap(pulls @ bowl.axes, np.abs(pulls) @ np.abs(bowl.axes))
     excess = bowl.shares(path).sum(axis=1)
     return Run(
         bowl=bowl,
         rate=rate,
-        path=snap(path, size / 1e3),
-        gradient=snap(gradient, np.abs(gradient).max(axis=1, keepdims=True))
-        * (excess > _round_off(bowl))[:, None],
+        path=snap_weights(path, columns, size / 10),
+        gradient=gradient * (excess > _round_off(bowl))[:, None],
         excess=np.where(excess > _round_off(bowl), excess, 0.0),
         verdict=verdict,
         verdict_step=min(verdict_step, steps),
@@ -112,7 +113,9 @@ def run_descent(
 def _round_off(bowl: Bowl) -> float:
     """A loss this close to the floor cannot be told from it."""
     loss_at_zero = bowl.floor + bowl.shares(np.zeros_like(bowl.minimum)).sum()
-    return float(ROUND_OFF**2 * loss_at_zero)
+    # If y has a huge offset, that is too coarse beside the floor; only its last digits are lost.
+    coarse = min(ROUND_OFF**2 * loss_at_zero, 1e-6 * bowl.floor or math.inf)
+    return float(max(coarse, (1e-15 * np.abs(bowl.minimum * bowl.column_sizes).max()) ** 2))
 
 
 def _decades_a_step(bowl: Bowl, rate: float) -> float:

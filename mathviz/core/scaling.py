@@ -16,15 +16,6 @@ class Scaling:
     shift: float = 0.0
     scale: float = 1.0
 
-    @classmethod
-    def of(cls, x: Array, kind: str) -> "Scaling":
-        """One of `SCALINGS`, fitted to x. The standard deviation has divisor n."""
-        if kind == "given":
-            return cls()
-        if np.ptp(x) == 0:  # No spread to divide by, and the mean would add round-off.
-            return cls(float(x[0]))
-        return cls(float(x.mean()), float(x.std()) if kind == "standardized" else 1.0)
-
     def design(self, x: Array) -> Array:
         """The matrix (n, 2) whose columns are 1 and z."""
         return np.column_stack([np.ones(len(x)), (x - self.shift) / self.scale])

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ..core.bowl import Bowl
-from ..core.rounding import significant, snap
+from ..core.line import LineSummary
+from ..core.rounding import significant, snap_weights
 from ..core.run import MAX_STEPS, Run, run_descent
 from ..core.scaling import Scaling
 from ..data.points import Points, noisy_line
@@ -26,12 +27,19 @@ class LineProblem:
     X: np.ndarray
     y: np.ndarray
     bowl: Bowl
+    summary: LineSummary
 
     @classmethod
     def of(cls, points: Points, kind: str) -> "LineProblem":
-        scaling = Scaling.of(points.x, kind)
-        X = scaling.design(points.x)
-        return cls(scaling, X, points.y, Bowl.of(X, points.y))
+        summary = LineSummary.of(*points)
+        scaling = summary.scaling(kind)
+        return cls(scaling, scaling.design(points.x), points.y, summary.bowl(scaling), summary)
+
+    @classmethod
+    def reduced(cls, summary: LineSummary, kind: str) -> "LineProblem":
+        """The same bowl and runs as the summarized points give, from two rows."""
+        scaling = summary.scaling(kind)
+        return cls(scaling, *summary.stand_ins(scaling), summary.bowl(scaling), summary)
 
     def run(self, line: np.ndarray, rate: float, at_least: int = 0) -> Run:
         """Descend from a line that is given in the data's own units."""
@@ -40,12 +48,16 @@ class LineProblem:
     def best_weights(self, line: np.ndarray) -> np.ndarray:
         """The minimum that descent from this line heads for."""
         best = self.bowl.nearest_minimum(self.scaling.to_weights(line))
-        return snap(best, np.abs(best).max())
+        return _snapped(best, self.bowl.column_sizes)
 
     def best_line(self, line: np.ndarray) -> np.ndarray:
         """That minimum in the data's own units."""
         best = self.scaling.to_line(self.best_weights(line))
-        return snap(best, np.abs(best).max())
+        return _snapped(best, np.array([1, np.hypot(self.summary.mean, self.summary.deviation)]))
+
+
+def _snapped(weights: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    return snap_weights(weights, columns, np.abs(weights * columns).max() / 10)
 
 
 class LineFit(Model):
@@ -100,18 +112,40 @@ class LineFit(Model):
 
     @cached_property
     def points(self) -> Points:
+        return self.made_up_points()
+
+    def made_up_points(self) -> Points:
         x, y = self.seeded.with_moves(self.moved)
         return Points(np.round(x, 4), np.round(y, 7))  # Two x are equal, or clearly differ.
+
+    @property
+    def unmoved(self) -> Points:
+        """The points that frames are fitted to."""
+        return self.seeded
+
+    @property
+    def moves(self) -> list[tuple[float, float]]:
+        """Where points were dragged to."""
+        return [(x, y) for index, x, y in self.moved if index < self.n]
+
+    @property
+    def y_unit(self) -> float:
+        """A typical distance in y."""
+        return float(self.y_scale)
+
+    @property
+    def usual_start(self) -> np.ndarray:
+        return np.multiply(START, self.y_unit)
 
     @property
     def start(self) -> np.ndarray:
         """The starting line, in the data's own units."""
         return np.array([self.w0, self.w1], dtype=float)
 
-    def start_from(self, problem: LineProblem, weights: np.ndarray) -> None:
+    def start_from(self, problem: LineProblem, weights: np.ndarray, digits: int = 12) -> None:
         """Make the starting line the one that has these weights in `problem`."""
         w0, w1 = problem.scaling.to_line(weights)
-        self.param.update(w0=significant(w0, 12), w1=significant(w1, 12))
+        self.param.update(w0=significant(w0, digits), w1=significant(w1, digits))
 
     @gesture
     def move_point(self, x: float, y: float, index: float) -> None:

@@ -4,15 +4,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.rounding import snap
+from ..core.rounding import significant, snap
 from ..core.run import Run
 from . import narration
 from .base import Frames, Values, gesture
-from .line_fit import MAX_WEIGHT, SCALING_LABELS, START, LineFit, LineProblem
+from .line_fit import SCALING_LABELS, START, LineProblem
 from .settings import Choice, Quantity
+from .table_line import TableLine, weight
 
 
-class LossBowl(LineFit):
+class LossBowl(TableLine):
     """One run from a starting line, and optionally an earlier run to compare it with."""
 
     scaling = Choice(
@@ -28,17 +29,13 @@ class LossBowl(LineFit):
         label="Kept run",
         doc="The units of x in the kept run, if there is one.",
     )
-    kept_w0 = Quantity(
-        START[0], (-MAX_WEIGHT, MAX_WEIGHT), label="Kept intercept", doc="The kept run's w0."
-    )
-    kept_w1 = Quantity(
-        START[1], (-MAX_WEIGHT, MAX_WEIGHT), label="Kept slope", doc="The kept run's w1."
-    )
+    kept_w0 = weight(START[0], "Kept intercept", "The kept run's w0.")
+    kept_w1 = weight(START[1], "Kept slope", "The kept run's w1.")
     kept_rate = Quantity(0.32, (0, 1000), label="Kept rate", doc="The kept run's η.")
 
     @cached_property
     def problem(self) -> LineProblem:
-        return LineProblem.of(self.points, self.scaling)
+        return self.problem_in(self.scaling)
 
     @cached_property
     def run(self) -> Run:
@@ -46,7 +43,7 @@ class LossBowl(LineFit):
 
     @cached_property
     def kept_problem(self) -> LineProblem:
-        return LineProblem.of(self.points, self.kept)
+        return self.problem_in(self.kept)
 
     @cached_property
     def kept_run(self) -> Run | None:
@@ -84,7 +81,8 @@ class LossBowl(LineFit):
         return {
             "x": self.points.x,
             "y": self.points.y,
-            "shift": float(snap(np.array(scaling.shift), np.abs(self.points.x).max())),
+            "rows": self.rows,
+            "shift": float(snap(np.array(scaling.shift), self.summary.deviation)),
             "exact_shift": scaling.shift,
             "scale": scaling.scale,
             "units": f"units_{self.scaling}",
@@ -98,6 +96,14 @@ class LossBowl(LineFit):
             "outcome": narration.outcome(run),
             "shape": "trough" if bowl.is_trough else "bowl",
         }
+
+    @gesture
+    def suit_table(self) -> None:
+        """Keep x as given only if descent can then be seen to arrive."""
+        self.start_as_usual()
+        gentle = self.problem_in("given").bowl.condition_number < 60
+        self.scaling = "given" if gentle else "standardized"
+        self.rate = significant((0.8 if gentle else 0.15) * self.problem.bowl.limit, 2)
 
     @gesture
     def move_start(self, intercept: float, slope: float) -> None:

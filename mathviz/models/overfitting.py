@@ -15,18 +15,25 @@ from ..core.polynomial import (
 from ..core.rounding import snap
 from ..data.points import Points
 from ..data.wave import Wave
-from .base import Model, Values, gesture
+from .base import Values, gesture
+from .own_table import TableModel
 from .settings import Choice, Count, Moves, Quantity, with_move
+from .table_curve import MAX_DEGREE, TableCurve
 
-MAX_DEGREE = 15
 DEGREES = np.arange(MAX_DEGREE + 1)
 LAMS = np.geomspace(1e-8, 10, 37)
 SIZES = (5, 8, 10, 11, 15, 30)
 REFITS = 30
 
 
-class Overfitting(Model):
-    """One fit, the same fit on samples of other sizes, or refits on fresh noise."""
+class Overfitting(TableModel):
+    """One fit, the same fit on samples of other sizes, or refits on fresh noise.
+
+    A table has no true curve: held-out rows test the fit, and refits use other rows.
+    """
+
+    one_feature = True
+    fewest_rows = 4
 
     view = Choice(
         {"fit": "One fit", "sizes": "More data", "refits": "Many samples"},
@@ -51,6 +58,29 @@ class Overfitting(Model):
     spread = Quantity(3, (0.001, 1e4), label="Spread of x", doc="The largest x minus the smallest.")
     seed = Count(4, (0, 10**6), label="Seed", doc="Picks the noise.")
     moved = Moves(100, (1e5, 1e4), label="Moved points", doc="Points that were dragged.")
+    fitted = Choice(
+        {"all": "All", "few": "A few"},
+        label="Training rows",
+        doc="Fit all of a table's rows that are not held out, or only n of them.",
+    )
+
+    @cached_property
+    def own(self) -> TableCurve | None:
+        return None if self.dataset is None else TableCurve.of(self.dataset, self.seed)
+
+    @property
+    def count(self) -> int:
+        """How many points are fitted."""
+        if not self.own:
+            return int(self.n)
+        few = self.fitted == "few" or self.view == "refits"
+        return self.own.count(self.n) if few else len(self.own.train)
+
+    @property
+    def sizes(self) -> list[int]:
+        if not self.own:
+            return list(SIZES)
+        return sorted({self.own.count(n) for n in (8, 11, 15, 30, 100, len(self.own.train))})
 
     @cached_property
     def source(self) -> Wave:
@@ -63,30 +93,40 @@ class Overfitting(Model):
 
     @cached_property
     def points(self) -> Points:
-        return self.sample(self.n)
+        """The training points; of a big table, those that are drawn."""
+        return self.own.drawn(self.own.train[: self.count]) if self.own else self.sample(self.n)
 
     @cached_property
     def test(self) -> Points:
-        return self.source.test()
+        return self.own.drawn(self.own.test) if self.own else self.source.test()
 
     @cached_property
     def fit(self) -> Polynomial:
+        if self.own:
+            return self.own.fits(self.count).fit(self.degree, self.lam)
         return fit_polynomial(*self.points, self.degree, self.lam)
 
     @cached_property
     def errors_by_degree(self) -> np.ndarray:
         """Training and test RMSE (degrees, 2) at this λ."""
+        if self.own:
+            return self.own.fits(self.count).by_degree(self.lam)
         fits = fit_each_degree(*self.points, MAX_DEGREE, self.lam)
         return np.column_stack([fits.rmse(*self.points), fits.rmse(*self.test)])
 
     @cached_property
     def by_size(self) -> list[Values]:
-        """The score of this degree and λ at each of `SIZES`."""
+        """The score of this degree and λ at each of `sizes`."""
+        if self.own:
+            return [self.own.score(n, self.degree, self.lam) for n in self.sizes]
         samples = map(self.sample, SIZES)
         return [self._score(fit_polynomial(*s, self.degree, self.lam), s) for s in samples]
 
     def refits(self, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Fits to fresh noise at the same x (REFITS, len(at)), and the mean of endless such."""
+        if self.own:
+            fits = self.own.refits(at, self.count, self.degree, self.lam, REFITS)
+            return fits, fits.mean(axis=0)
         x = self.points.x
         (H,) = influence(x, at, self.degree, np.array([self.lam]))
         return self.source.redrawn(x, REFITS) @ H.T, H @ self.source.truth(x)
@@ -105,9 +145,28 @@ class Overfitting(Model):
 
     @cached_property
     def values(self) -> Values:
+        return {
+            **(self._table_values(self.own) if self.own else self._made_up_values()),
+            "count": self.count,
+            "parameters": self.degree + 1,
+            "alpha": ridge_alpha(self.lam, self.count),
+        }
+
+    def _table_values(self, own: TableCurve) -> Values:
+        fit = (self.count, self.degree, self.lam)
+        values = own.score(*fit) | own.judge(*fit)
+        caveat = self._caveat(values["distinct"], own.fits(self.count).rank(self.degree))
+        if self.view == "refits":
+            values["verdict"] = "no_truth"
+        elif values["verdict"] == "holds" and self.count > 30 and caveat in ("none", "narrow"):
+            caveat = "plenty"
+        return {**values, "tested": len(own.test), "headline": "errors", "caveat": caveat}
+
+    def _made_up_values(self) -> Values:
         score = self._score(self.fit, self.points)
         floor = float(np.sqrt(np.mean((self.test.y - self.source.truth(self.test.x)) ** 2)))
         bias, variance = self.tradeoff(self.degree, self.lam)[0]
+        rank = np.linalg.matrix_rank(self.fit.basis.training(self.points.x)) if self.degree else 0
         refitting = self.view == "refits"
         if refitting:
             verdict = (
@@ -121,8 +180,7 @@ class Overfitting(Model):
             **score,
             "x": self.points.x,
             "y": self.points.y,
-            "parameters": self.degree + 1,
-            "alpha": ridge_alpha(self.lam, self.n),
+            "tested": len(self.test.x),
             "floor": floor,
             "bias_squared": bias,
             "variance": variance,
@@ -130,15 +188,15 @@ class Overfitting(Model):
             "expected": bias + variance + self.noise**2,
             "headline": "split" if refitting else "errors",
             "verdict": verdict,
-            "caveat": self._caveat(score["distinct"]),
+            "caveat": self._caveat(score["distinct"], rank),
         }
 
-    def _caveat(self, distinct: int) -> str:
-        x, basis = self.points.x, self.fit.basis
+    def _caveat(self, distinct: int, rank: int) -> str:
+        x = self.points.x
         if distinct == 1 and self.degree == 0:
             return "level"
         if self.lam == 0 and self.degree > 0:
-            if np.linalg.matrix_rank(basis.training(x)) < min(distinct - 1, self.degree):
+            if rank < min(distinct - 1, self.degree):
                 return "crowded"
             if distinct <= self.degree:
                 return "not_unique"
@@ -152,7 +210,16 @@ class Overfitting(Model):
 
     @gesture
     def use_size(self, n: float) -> None:
-        self.n = int(n)
+        if self.own and n >= len(self.own.train):
+            self.fitted = "all"
+        else:
+            self.param.update(n=int(n), fitted="few" if self.own else self.fitted)
+
+    @gesture
+    def suit_table(self) -> None:
+        """The most flexible curve that the training rows can fix."""
+        if self.own:
+            self.degree = min(self.own.fits(self.count).distinct - 1, MAX_DEGREE)
 
     @gesture
     def new_data(self) -> None:

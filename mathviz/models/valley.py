@@ -5,15 +5,17 @@ from types import MappingProxyType
 
 import numpy as np
 
+from ..core.rounding import significant, snap
 from ..core.run import Run, Verdict, foresee
 from ..core.scaling import SCALINGS
 from . import narration
 from .base import Frames, Values, gesture
-from .line_fit import LineFit, LineProblem
+from .line_fit import LineProblem
 from .settings import Choice
+from .table_line import TableLine
 
 
-class Valley(LineFit):
+class Valley(TableLine):
     """Three runs from one starting line, stepped together. Dictionaries are keyed by scaling."""
 
     rates = Choice(
@@ -25,7 +27,7 @@ class Valley(LineFit):
 
     @cached_property
     def problems(self) -> dict[str, LineProblem]:
-        return {kind: LineProblem.of(self.points, kind) for kind in SCALINGS}
+        return {kind: self.problem_in(kind) for kind in SCALINGS}
 
     @cached_property
     def runs(self) -> dict[str, Run]:
@@ -75,14 +77,15 @@ class Valley(LineFit):
     @cached_property
     def values(self) -> Values:
         best = self.problems["given"].best_line(self.start)
+        mean, deviation = self.summary.mean, self.summary.deviation
         values: Values = {
             "x": self.points.x,
             "y": self.points.y,
-            "mean": round(float(self.points.x.mean()), 9),
-            "deviation": round(float(self.points.x.std()), 9),
-            "mean_square": float(np.mean(self.points.x**2)),
-            "variance": round(float(self.points.x.var()), 15),
-            "unit_variance": int(np.ptp(self.points.x) > 0),
+            "mean": significant(float(snap(np.array(mean), deviation)), 14),
+            "deviation": significant(deviation, 10),
+            "mean_square": mean**2 + deviation**2,
+            "variance": significant(deviation**2, 10),
+            "unit_variance": int(deviation > 0),
             "best_intercept": best[0],
             "best_slope": best[1],
         }
@@ -93,6 +96,11 @@ class Valley(LineFit):
             values[f"rate_{kind}"] = run.rate
             values[f"outcome_{kind}"] = narration.outcome(run)
         return values
+
+    @gesture
+    def suit_table(self) -> None:
+        self.start_as_usual()
+        self.rate = significant(0.8 * min(p.bowl.limit for p in self.problems.values()), 2)
 
     @gesture
     def move_start(self, intercept: float, slope: float, bowl: float) -> None:

@@ -9,9 +9,10 @@ from sklearn.metrics import mean_squared_error
 from mathviz.core.bowl import Bowl
 from mathviz.core.contours import contours
 from mathviz.core.descent import descend, plain
+from mathviz.core.line import LineSummary
 from mathviz.core.losses import mse, mse_gradient
 from mathviz.core.run import Verdict, run_descent
-from mathviz.core.scaling import SCALINGS, Scaling
+from mathviz.core.scaling import SCALINGS
 from mathviz.data import customers
 
 seeds = st.integers(0, 10**6)
@@ -72,7 +73,7 @@ def test_above_the_limit_a_run_diverges_but_stays_finite(seed, share):
 @given(seeds, st.sampled_from(SCALINGS))
 def test_scaling_keeps_the_line(seed, kind):
     _, x, line = problem(seed)
-    scaling = Scaling.of(5 * x + 3, kind)
+    scaling = LineSummary.of(5 * x + 3, x).scaling(kind)
     w = scaling.to_weights(line)
     assert scaling.design(x) @ w == pytest.approx(line[0] + line[1] * x)
     assert scaling.to_line(w) == pytest.approx(line)

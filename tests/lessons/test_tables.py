@@ -1,0 +1,171 @@
+"""The lessons of one feature, on a learner's table."""
+
+import contextlib
+import io
+import json
+import re
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from mathviz.app.catalog import LESSONS
+from mathviz.app.shell.scene import Packer, scene_of
+from mathviz.app.shell.tables import Desk, Shelf
+from mathviz.app.shell.text import SLOT
+from mathviz.core.bowl import Bowl
+from mathviz.core.line import LineSummary
+from mathviz.core.polynomial import fit_polynomial
+from mathviz.core.scaling import SCALINGS
+from mathviz.data.dataset import Dataset
+from mathviz.data.table import TableError
+from mathviz.models.loss_bowl import LossBowl
+from mathviz.models.overfitting import Overfitting
+from mathviz.models.valley import Valley
+from tests.test_contract import as_python, assert_filled
+
+RNG = np.random.default_rng(5)
+T, NOISE = RNG.uniform(size=1000), RNG.normal(size=1000)
+TABLES = {
+    "plain": (T, 1 + 2 * T + 0.3 * NOISE),
+    "years": (1990 + np.round(30 * T), 300 + 50 * T + NOISE),
+    "timestamps": (1.7e12 + np.round(6e4 * T), 20 + 3 * T + 0.1 * NOISE),
+    "timestamp target": (T, 1.7e12 + np.round(100 * T + 20 * NOISE)),
+    "tiny x": (1e-6 * T, 1e6 * (T + NOISE)),
+    "huge x": (1e9 * T, 5 + 1e-3 * (T + 0.1 * NOISE)),
+    "two values": (np.round(T), T + NOISE),
+    "constant x": (np.full(50, 0.1), NOISE[:50]),
+    "constant y": (T[:50], np.full(50, 0.1)),
+    "exact": (np.arange(9.0), 3 * np.arange(9.0)),
+    "four rows": (T[:4], NOISE[:4]),
+}
+STATES = {
+    "loss-bowl": [{}, {"view": "3d", "kept": "given"}, *({"scaling": kind} for kind in SCALINGS)],
+    "valley": [{}, {"rates": "shared"}, {"rates": "shared", "rate": 1000}],
+    "overfitting": [
+        {},
+        {"degree": 0},
+        {"degree": 9, "lam": 0.01, "view": "sizes"},
+        {"degree": 4, "fitted": "few", "n": 1},
+        {"degree": 6, "view": "refits", "n": 20},
+    ],
+}
+
+
+def on_table(model, name, **settings):
+    x, y = TABLES[name]
+    made = model(dataset=Dataset(x[:, None], y, ("a",), "b"))
+    made.suit_table()
+    made.param.update(settings)
+    return made
+
+
+def exact_line(x, y):
+    x, y = (np.array([Fraction(value) for value in column]) for column in (x, y))
+    dx, dy = x - x.sum() / len(x), y - y.sum() / len(y)
+    slope = (dx * dy).sum() / (dx * dx).sum()
+    floor = ((dy - slope * dx) ** 2).sum() / len(x)
+    return [float(v) for v in ((y - slope * x).sum() / len(x), slope, floor)]
+
+
+@pytest.mark.parametrize("name", list(TABLES)[:7])
+def test_the_best_line_matches_exact_arithmetic(name):
+    bowl, valley = on_table(LossBowl, name, scaling="given"), on_table(Valley, name)
+    expected = exact_line(*TABLES[name])
+    for values in (bowl.values, {**valley.values, "floor": valley.runs["centered"].bowl.floor}):
+        got = [values[key] for key in ("best_intercept", "best_slope", "floor")]
+        assert got == pytest.approx(expected, rel=1e-9, abs=0)
+    assert bowl.values["shape"] == "bowl"
+    assert {run.verdict for run in valley.runs.values()} <= {"converged", "crawling"}
+    assert valley.values["outcome_standardized"] == "1 step"
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_the_first_state_of_the_bowl_converges(name):
+    assert on_table(LossBowl, name).values["verdict"] == "converged"
+
+
+@pytest.mark.parametrize("kind", SCALINGS)
+@pytest.mark.parametrize("name", ["plain", "years", "constant x"])
+def test_the_closed_form_is_the_bowl_of_the_rows(name, kind):
+    summary = LineSummary.of(*TABLES[name])
+    scaling = summary.scaling(kind)
+    closed, solved = (
+        summary.bowl(scaling),
+        Bowl.of(scaling.design(TABLES[name][0]), TABLES[name][1]),
+    )
+    assert closed.minimum == pytest.approx(solved.minimum)
+    assert closed.curvatures == pytest.approx(solved.curvatures)
+    assert closed.shares(np.array([3, -2])).sum() == pytest.approx(solved.shares([3, -2]).sum())
+
+
+@pytest.mark.parametrize("lam", [0, 0.01])
+@pytest.mark.parametrize("name", ["plain", "timestamps", "two values"])
+def test_the_reduced_polynomial_is_the_fit_of_the_training_rows(name, lam):
+    model, (x, y) = on_table(Overfitting, name, degree=7, lam=lam), TABLES[name]
+    train, test = model.own.train, model.own.test
+    assert (sorted([*train, *test]), len(test)) == (list(range(1000)), 250)
+    fit = fit_polynomial(x[train], y[train], 7, lam)
+    assert model.fit.weights == pytest.approx(fit.weights, rel=1e-6)
+    assert model.values["test_rmse"] == pytest.approx(fit.rmse(x[test], y[test]))
+
+
+@pytest.mark.parametrize(
+    ("settings", "verdict"),
+    [
+        ({}, "holds"),
+        ({"degree": 0}, "underfit"),
+        ({"lam": 10}, "underfit"),
+        ({"fitted": "few", "degree": 8}, "beaten"),
+        ({"fitted": "few", "degree": 10}, "memorized"),
+    ],
+)
+def test_a_polynomial_on_a_table_is_judged_by_held_out_rows(settings, verdict):
+    assert on_table(Overfitting, "plain", **settings).values["verdict"] == verdict
+
+
+@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize("slug", STATES)
+def test_each_state_can_be_shown_and_its_script_prints_its_numbers(
+    slug, name, tmp_path, monkeypatch
+):
+    lesson, text = LESSONS[slug], LESSONS[slug].text
+    monkeypatch.chdir(tmp_path)
+    assert "mathviz-data" not in text.script
+    words = " ".join([text.status, *text.sections.values()])
+    words = re.sub('<div class="without-table">.*</div>', "", words, flags=re.S)
+    for state in STATES[slug]:
+        model = on_table(lesson.model, name, **state)
+        scene, readings = scene_of(lesson, model), model.readings()
+        Packer().pack(scene)
+        assert_filled(words + json.dumps(scene["plots"], default=str), readings, text.phrases)
+        (tmp_path / "mathviz-data.csv").write_bytes(model.dataset.to_csv())
+        script = SLOT.sub(lambda slot, r=readings: as_python(r[slot[2]]), text.table_script)
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            exec(script, {})
+        printed = re.findall(r"^(\w+) = (.*)$", output.getvalue(), re.MULTILINE)
+        assert len(printed) >= 4
+        if readings.get("verdict") == "diverged":  # A blown-up slope drowns the intercept.
+            printed.pop(0)
+        floor = 1e-14 * max(np.abs(model.dataset.y).max(), 1000)
+        for key, number in printed:
+            assert float(number) == pytest.approx(readings[key], rel=6e-3, abs=floor), (key, state)
+
+
+def test_a_desk_gives_back_all_that_it_took():
+    content = b"x,gappy,y\n" + b"".join(
+        b"%d,%s,%d\n" % (i, b"1" * (i % 3), i * i) for i in range(900)
+    )
+    shelf = Shelf(memory=100_000)
+    first, second = Desk(shelf), Desk(shelf)
+    for desk in (first, second):
+        desk.arriving += content
+        model = Overfitting(table=desk.read(None, ""))
+        if desk is second:
+            with pytest.raises(TableError, match="no room"):
+                desk.supply(model)
+            first.forget()
+        desk.supply(model)
+        assert model.dataset.X.shape == (900, 1)  # Gaps in an unused column cost no rows.
+    second.forget()
+    shelf.take(100_000)
