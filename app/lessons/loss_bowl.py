@@ -59,7 +59,7 @@ def line(m: LossBowl) -> Plot:
         "line",
         "The line at this step",
         "The [[rows]] points, the line at step [[step]] with its residuals, and the best line.",
-        *columns.axes(m),
+        *columns.axes(m, m.points),
         descent.data_frame(m),
         [
             marks.fitted_line(m.problem.best_line(m.start), "ink", 1.2, "dashed"),

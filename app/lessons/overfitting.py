@@ -25,16 +25,16 @@ def table_curves(m: Overfitting, own: TableCurve) -> Plot:
     x = np.linspace(*frame.x, 161 if m.view == "refits" else 433)
     tested = marks.dots(np.column_stack(m.test), "second", 4, fill_alpha=0.4)
     drawn, rows = len(m.points.x) + len(m.test.x), m.count + len(own.test)
-    note = "pale rows only test it"
-    if drawn < rows:
-        note += f"; draws {drawn} of the {rows:,} used"
+    note = columns.sample_note(drawn, rows, "")
+    if m.view != "refits":
+        note = "; ".join(filter(None, ["blue rows only test it", note]))
     return Plot(
         "curves",
         "30 fits, each to [[count]] other rows"
         if m.view == "refits"
         else "Degree [[degree]] on [[count]] rows",
         "A polynomial of degree [[degree]] fitted to [[count]] rows, and tested on [[tested]].",
-        *columns.axes(m, 30),
+        *columns.axes(m, own.span, 30),
         frame,
         [
             fan_of(x, m.refits(x)[0]) if m.view == "refits" else [],
@@ -98,6 +98,7 @@ def rmse(m: Overfitting) -> Plot:
         low = np.clip(free.min(), usual / 100, usual) / 1.3
         frame = Frame(DEGREE_SPAN, (low, 1.3 * np.clip(free.max(), usual, 20 * usual)))
     train, test = m.errors_by_degree.T
+    side = "above" if m.own and train[4] > test[4] else "below"
     return Plot(
         "upper",
         "Typical miss at each degree",
@@ -106,7 +107,7 @@ def rmse(m: Overfitting) -> Plot:
         Axis("RMSE", log=True),
         frame,
         [
-            errors.error_curve("Training", DEGREES, train, frame, "ink", near=0.3, side="below"),
+            errors.error_curve("Training", DEGREES, train, frame, "ink", near=0.3, side=side),
             errors.error_curve("Test", DEGREES, test, frame, "second", near=0.85, side="below"),
             errors.error_cursor(m.degree, m.errors_by_degree[m.degree], frame),
             marks.label("" if train[m.degree] else "Training 0", [m.degree, 1.3 * frame.y[0]]),

@@ -34,7 +34,7 @@ def bowl(m: Valley, kind: str) -> Plot:
         note=f"[[outcome_{kind}]]",
         role=ROLES[kind],
         facts={"condition": f"[[condition_{kind}]]", "limit": f"[[limit_{kind}]]"}
-        | {"η": f"[[rate_{kind}]]"},
+        | ({"η": f"[[rate_{kind}]]"} if m.dataset is None else {}),  # A table's are longer.
         lead=True,
         half=kind != "given",
     )
@@ -54,7 +54,7 @@ def lines(m: Valley) -> Plot:
         "The three lines",
         "The data and the three lines at step [[step]]. As given, a line pivots at x = 0; "
         "centered, at x = [[mean]].",
-        *columns.axes(m, 16),
+        *columns.axes(m, m.points, 16),
         frame,
         [
             marks.fan(pivots[0], best[1], 0 if far else tilt, frame, "run"),

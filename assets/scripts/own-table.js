@@ -163,8 +163,8 @@ export class OwnTable {
       label.append(make("input", { type: table.dataset.type, name: "feature", value: name, checked: features.includes(name), disabled: kind === "unusable" || name === target }), name);
       const row = table.insertRow();
       row.insertCell().append(label);
-      row.insertCell().textContent = [name === target ? "the target" : kind, note].filter(Boolean).join(": ");
-      row.insertCell().textContent = examples.join(" · ");
+      row.insertCell().textContent = [name === target ? "the target" : kind, note].filter(Boolean).join(" · ");
+      row.insertCell().textContent = examples.join(", ");
     }
   }
 

@@ -72,7 +72,10 @@ class Valley(TableLine):
             return np.full(len(step), "limits")
         tilted = given.bowl.condition_number > 1.01 * centered.bowl.condition_number
         agreed = (verdicts == {Verdict.CONVERGED}) & (step >= self.final_step)
-        return np.where(agreed, "same_line", "tilted" if tilted else "untilted")
+        shape = "tilted" if tilted else "untilted"
+        if self.dataset is not None and centered.bowl.condition_number > 100:
+            shape = "stripes"
+        return np.where(agreed, "same_line", shape)
 
     @cached_property
     def values(self) -> Values:

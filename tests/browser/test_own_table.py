@@ -216,6 +216,7 @@ def test_a_lecturers_table_opens_by_name(visit, school):
     student = visit("/loss-bowl?table=houses&features=age&step=100", at=school)
     shows(student, "40 rows: price from age")
     expect(student.status).to_contain_text("Converged")
+    expect(student.page.get_by_role("radio", name="Standardized")).to_be_checked()
     student.open("/overfitting?table=huts")
     shows(student, "does not offer", "#need")
     student.press("Choose the table")
