@@ -1,19 +1,20 @@
 """From choosing a file to its first plot, and a move of η or λ afterwards, in Chromium."""
 
-import statistics
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import psutil
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 from tests.serving import launch_chromium, running_server
 
+from .timing import Timed, print_table
+
 SIZES = (1_000, 10_000, 100_000)
 COLUMNS = 20
-MOVES = 15
+MOVES = 9
 # The setting that is moved in each lesson.
 LESSONS = {
     "workbench": "rate",
@@ -22,34 +23,16 @@ LESSONS = {
     "valley": "rate",
     "overfitting": "lam",
 }
-
-_HELPERS = """
-const until = async (done) => { while (!done()) await new Promise((go) => setTimeout(go, 1)); };
-const painted = async () => {
-  await until(() => document.querySelector(".stage").dataset.state === "idle");
-  await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
-};
-"""
-# Accepts the preview the moment it shows, so that no time of the driver's is counted.
-_WATCH = f"""() => {{ {_HELPERS}
-  const byId = (id) => document.getElementById(id);
-  window.upload = new Promise((done) => byId("file").addEventListener("change", async () => {{
-    const began = performance.now();
-    await until(() => !byId("use-table").hidden);
-    byId("use-table").click();
-    await until(() => !byId("table-note").hidden);
-    await painted();
-    done(performance.now() - began);
-  }}));
-}}"""
-_MOVE = f"""async ([name, value]) => {{ {_HELPERS}
-  const box = document.querySelector(`[data-control=${{name}}] input[type=text]`);
-  const began = performance.now();
-  box.value = value;
-  for (const type of ["input", "change"]) box.dispatchEvent(new Event(type));
-  await painted();
-  return performance.now() - began;
-}}"""
+HEADER = (
+    *("rows", "lesson", "first plot, ms", "its server CPU, ms", "server memory at peak, +MB"),
+    *("afterwards, +MB", "move, ms", "its server CPU, ms"),
+)
+# Accepts the preview the moment it shows, so that none of the driver's time is counted.
+_ACCEPT = """() => {
+    const button = document.getElementById("use-table");
+    new MutationObserver(() => button.hidden || button.click()).observe(button, {attributes: true});
+    addEventListener("change", () => { watch.chosen ??= performance.now(); }, true);
+}"""
 
 
 def write_table(path: Path, rows: int) -> Path:
@@ -61,58 +44,53 @@ def write_table(path: Path, rows: int) -> Path:
     return path
 
 
-def open_lesson(browser: Browser, url: str) -> Page:
-    page = browser.new_page(viewport={"width": 1366, "height": 700})
-    page.goto(url)
-    page.wait_for_selector(".stage[data-state=idle]")
-    return page
-
-
-def upload(page: Page, file: Path, server: psutil.Process) -> tuple[float, float]:
-    """Seconds to the first plot, and the most MB that the server held meanwhile."""
+def upload(timed: Timed, file: Path, idle: int) -> tuple[float, ...]:
+    """The ms to the last paint, the server's CPU ms, and its MB at the peak and afterwards."""
+    page, cpu, sizes = timed.page, timed.cpu(), []
     page.click("#open-data")
-    page.evaluate(_WATCH)
+    page.evaluate(_ACCEPT)
     page.set_input_files("#file", file)
-    page.evaluate("void upload.then((ms) => { window.took = ms; })")
-    peak, deadline = 0, time.monotonic() + 60
-    while time.monotonic() < deadline:
+    deadline = time.monotonic() + 60
+    while page.is_hidden("#table-note"):
+        if time.monotonic() > deadline:
+            raise TimeoutError(page.inner_text("#data-message"))
         for _ in range(20):
-            peak = max(peak, server.memory_info().rss)
+            sizes.append(timed.server.memory_info().rss)
             time.sleep(0.01)
-        if took := page.evaluate("window.took"):
-            return took / 1000, peak / 1e6
-    raise TimeoutError(page.inner_text("#data-message"))
+    watch, after = timed.settle(), timed.server.memory_info().rss
+    memory = [(size - idle) / 1e6 for size in (max([*sizes, after]), after)]
+    return watch["frames"][-1] - watch["chosen"], timed.cpu() - cpu, *memory
 
 
-def move(page: Page, slug: str) -> float:
-    """The median milliseconds from a new η or λ to its painted answer."""
+def move(timed: Timed, slug: str) -> tuple[float, float]:
     if slug == "valley":
-        page.get_by_role("radio", name="One for all").check()
-    values = np.geomspace(0.01, 0.02, MOVES).tolist()
-    return float(statistics.median(page.evaluate(_MOVE, [LESSONS[slug], v]) for v in values))
+        timed.page.get_by_role("radio", name="One for all").check()
+    box = timed.page.locator(f"[data-control={LESSONS[slug]}] input[type=text]")
+
+    def enter(turn: int) -> None:
+        box.fill(f"0.01{turn}")
+        box.press("Enter")
+
+    return timed.time(enter, MOVES)
+
+
+def measure(browser: Browser, folder: Path) -> Iterator[tuple[object, ...]]:
+    for rows in (0, *SIZES):
+        file = write_table(folder / "table.csv", rows)
+        with running_server() as server:  # A fresh one, so that its memory is this size's.
+            idle = 0
+            for slug in LESSONS:
+                timed = Timed(browser, server.process.pid)
+                timed.open(f"{server.url}/{slug}")
+                idle = idle or timed.server.memory_info().rss
+                figures = upload(timed, file, idle) if rows else ("",) * 4
+                yield f"{rows:,}" if rows else "built in", slug, *figures, *move(timed, slug)
+                timed.close()
 
 
 def main() -> None:
-    print("| rows | lesson | first plot, s | server peak, +MB | server after, +MB | move, ms |")
-    print("|---|---|---|---|---|---|")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        browser = launch_chromium(playwright)
-        for rows in SIZES:
-            file = write_table(Path(folder, "table.csv"), rows)
-            with running_server() as server:  # A fresh one, so that its memory is this size's.
-                process = psutil.Process(server.process.pid)
-                idle = process.memory_info().rss / 1e6
-                for slug in LESSONS:
-                    if rows == SIZES[0]:
-                        page = open_lesson(browser, f"{server.url}/{slug}")
-                        print(f"| built in | {slug} | | | | {move(page, slug):.0f} |")
-                        page.close()
-                    page = open_lesson(browser, f"{server.url}/{slug}")
-                    seconds, peak = upload(page, file, process)
-                    after = process.memory_info().rss / 1e6
-                    cells = f"{seconds:.2f} | {peak - idle:.0f} | {after - idle:.0f}"
-                    print(f"| {rows:,} | {slug} | {cells} | {move(page, slug):.0f} |", flush=True)
-                    page.close()
+        print_table(HEADER, measure(launch_chromium(playwright), Path(folder)))
 
 
 if __name__ == "__main__":

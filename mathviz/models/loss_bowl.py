@@ -101,9 +101,11 @@ class LossBowl(TableLine):
     def suit_table(self) -> None:
         """Keep x as given only if descent can then be seen to arrive."""
         self.start_as_usual()
-        gentle = self.problem_in("given").bowl.condition_number < 60
-        self.scaling = "given" if gentle else "standardized"
-        self.rate = significant((0.8 if gentle else 0.15) * self.problem.bowl.limit, 2)
+        if "scaling" not in self._named:
+            gentle = self.problem_in("given").bowl.condition_number < 60
+            self.scaling = "given" if gentle else "standardized"
+        share = 0.15 if self.scaling == "standardized" else 0.8
+        self.rate = significant(share * self.problem.bowl.limit, 2)
 
     @gesture
     def move_start(self, intercept: float, slope: float) -> None:

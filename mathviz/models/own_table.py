@@ -18,8 +18,8 @@ class TableModel(Model):
     # Whether the lesson plots against a single x, the data set's first column.
     one_feature: ClassVar[bool] = False
     fewest_rows: ClassVar[int] = 2
-    # A link that this model was opened from, until its table has arrived.
-    _link = ""
+    # The keys of the link that this model was opened from, until its table has arrived.
+    _named: frozenset[str] = frozenset()
 
     table = Words(
         200, label="Table", doc="A lecturer's table by name, or a fingerprint of your own."
@@ -31,17 +31,17 @@ class TableModel(Model):
     @classmethod
     def from_query(cls, query: str) -> tuple[Self, list[str]]:
         model, notices = super().from_query(query)
-        model._link = query if model.table else ""
+        if model.table:
+            model._named = frozenset(key for key, _ in parse_qsl(query, keep_blank_values=True))
         return model, notices
 
     def complete_link(self) -> None:
         """Give the settings that the link left out values that suit its table."""
-        link, self._link = self._link, ""
-        named = {key for key, _ in parse_qsl(link, keep_blank_values=True)}
-        if link and not named >= set(self.settings()):
-            kept = {name: value for name, value in self.state.items() if name in named}
+        if self._named and not self._named >= set(self.settings()):
+            kept = {name: value for name, value in self.state.items() if name in self._named}
             self.suit_table()
             self.param.update(kept)
+        self._named = frozenset()
 
     @gesture
     def suit_table(self) -> None:

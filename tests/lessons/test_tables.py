@@ -152,6 +152,14 @@ def test_each_state_can_be_shown_and_its_script_prints_its_numbers(
             assert float(number) == pytest.approx(readings[key], rel=6e-3, abs=floor), (key, state)
 
 
+def test_a_link_keeps_its_settings_and_gets_the_rest_from_its_table(tmp_path):
+    (tmp_path / "years.csv").write_text("year,y\n1990,1\n2000,3\n2010,4\n")
+    model, _ = LossBowl.from_query("table=years&scaling=centered&w1=7")
+    scene = scene_of(LESSONS["loss-bowl"], model, Desk(Shelf(tmp_path)))
+    assert (model.scaling, model.w1, model.rate) == ("centered", 7, 0.012)  # 0.8 of 3/200
+    assert (scene["settings"], scene["query"]) == (model.state, model.query)
+
+
 def test_a_desk_gives_back_all_that_it_took():
     content = b"x,gappy,y\n" + b"".join(
         b"%d,%s,%d\n" % (i, b"1" * (i % 3), i * i) for i in range(900)
