@@ -11,6 +11,7 @@ from typing import Any
 from mathviz.data.dataset import Dataset
 from mathviz.data.limits import check_bytes
 from mathviz.data.table import MAX_BYTES, Table, TableError, read_table
+from mathviz.models.base import Refused
 from mathviz.models.own_table import TableModel
 
 from ..options import StartError
@@ -138,7 +139,11 @@ class Desk:
         size = 0 if shared else _COPIES * (dataset.X.nbytes + dataset.y.nbytes)
         self._account(size)
         model.dataset, self._chosen = dataset, (key, dataset, size)
-        model.complete_link()
+        try:
+            model.complete_link()
+        except Refused as refusal:
+            model.dataset = None
+            raise TableError(f"These columns are too far apart in scale. {refusal}") from None
 
     def forget(self) -> None:
         self.own, self._chosen = {}, None

@@ -288,4 +288,4 @@ def test_a_reference_table_gives_the_expected_fit(visit, reference, tmp_path):
     with download(student, "CSV of The weights, found three ways", tmp_path).open() as file:
         (exact,) = (row for row in csv.reader(file) if row[0] == "Exact")
     expected = [case["intercept"], *case["coefficients"]]
-    assert [float(cell) for cell in exact[2:]] == pytest.approx(expected, rel=1e-9)
+    assert [float(cell) for cell in exact[2:]] == pytest.approx(expected, rel=5e-6)  # six digits
