@@ -25,9 +25,7 @@ def table_curves(m: Overfitting, own: TableCurve) -> Plot:
     x = np.linspace(*frame.x, 161 if m.view == "refits" else 433)
     tested = marks.dots(np.column_stack(m.test), "second", 4, fill_alpha=0.4)
     drawn, rows = len(m.points.x) + len(m.test.x), m.count + len(own.test)
-    note = columns.sample_note(drawn, rows, "")
-    if m.view != "refits":
-        note = "; ".join(filter(None, ["blue rows only test it", note]))
+    facts = {"drawn": f"{drawn} of {rows:,} rows"} if drawn < rows else {}
     return Plot(
         "curves",
         "30 fits, each to [[count]] other rows"
@@ -42,7 +40,7 @@ def table_curves(m: Overfitting, own: TableCurve) -> Plot:
             marks.dots(np.column_stack(m.points), size=5, fill_alpha=0.7),
             marks.curve(np.column_stack([x, m.fit(x)]), "run", 2.5),
         ],
-        note=note,
+        facts={"blue dots": "held out", **facts},
         role="second" if m.view == "refits" else "run",
         lead=True,
     )

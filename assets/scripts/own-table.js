@@ -123,8 +123,9 @@ export class OwnTable {
     const preview = await (source.file ? this.upload(source) : this.ask({ table: "preview", name: source.table }));
     if (turn !== this.turn) return;
     this.dropPreview();
-    this.say(preview.problem ?? [`${preview.rows.toLocaleString("en-US")} rows.`, ...preview.notes].join(" "));
-    if (preview.problem) return;
+    if (preview.problem) return this.say(preview.problem);
+    const size = preview.rows ? [`${preview.rows.toLocaleString("en-US")} rows, ${preview.columns.length} columns.`] : [];
+    this.say([...size, ...preview.notes].join(" "));
     const candidate = (this.candidate = { ...source, ...preview });
     const linked = this.linked(preview.table);
     const sheets = source.file ? preview.sheets : [];
