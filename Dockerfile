@@ -22,8 +22,10 @@ RUN /opt/uv/bin/uv sync --locked --no-default-groups --no-editable
 
 FROM python
 COPY --from=build /opt/mathviz /opt/mathviz
-ENV PATH=/opt/mathviz/bin:/usr/bin:/bin MATHVIZ_ADDRESS=0.0.0.0 MATHVIZ_PORT=5006 \
-    MATHVIZ_WORKERS=2 MATHVIZ_NO_BROWSER=1
+ENV PATH=/opt/mathviz/bin:/usr/bin:/bin
+ENV MATHVIZ_ADDRESS=0.0.0.0 MATHVIZ_PORT=5006 MATHVIZ_WORKERS=2 MATHVIZ_NO_BROWSER=1
+# Bokeh looks for a home folder when it is imported, and this user has none.
+ENV HOME=/nonexistent
 USER 10001:10001
 EXPOSE 5006
 HEALTHCHECK --interval=15s --timeout=5s --start-period=60s CMD ["python", "-c", \
