@@ -18,7 +18,7 @@ def stops(m: LearningRate) -> Table:
         never = f"over {HORIZON:,}" if m.values["horizon"] == HORIZON else "blows up"
         ends = (never, "–") if m.stops[rule] is None else (f"[[stop_{rule}]]", f"[[left_{rule}]]%")
         threshold = Cell(getattr(m, rule), edit=("set_rule", number))
-        return [RULES[rule], threshold, *(Cell(e, strong=True, spoiler=True) for e in ends)]
+        return [RULES[rule], threshold, *(Cell(e, strong=True) for e in ends)]
 
     rows = [row(number, rule) for number, rule in enumerate(RULES)]
     header = ["Stop when", "this", "Step", "Way left"]

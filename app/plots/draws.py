@@ -112,12 +112,13 @@ def averaged(m: Distributions, kind: str) -> Plot:
     bell = np.column_stack([x, stats.norm.pdf(x, center, spread)])
     end = (min(center + m.reach, span[1]), -0.035 * top)
     edges = piles.bins(span, 0, spread / 3 if skewed else 0.5)
+    thing = "waiting time" if skewed else "Cauchy draw"
     beyond = int(np.sum((trial.draws < span[0]) | (trial.draws > span[1])))
     return Plot(
         kind,
         "Skewed draws" if skewed else "Cauchy draws",
         f"Averages of [[averaged]]: [[{kind}_hits]] of [[draws]] are within [[reach]] of {center}.",
-        Axis(f"average of {m.averaged} " + ("waiting times" if skewed else "Cauchy draws")),
+        Axis(f"average of {m.averaged} {thing}s" if m.averaged > 1 else f"one {thing}"),
         Axis("density"),
         frame,
         [

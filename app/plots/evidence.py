@@ -23,9 +23,9 @@ def people(m: Bayes) -> Plot:
         (~A, "[[not_a]]", "second", crowd.WIDTH, "left"),
     ]:
         for text, y in [
-            (f"{m.count(side)} {name}", crowd.HEIGHT + 3.9),
-            (f"{m.count(side & B)} [[b]] (B)", crowd.HEIGHT + 1.6),
-            (f"{m.count(side & ~B)} [[not_b]]", -2.1),
+            (f"{m.count(side):,} {name}", crowd.HEIGHT + 3.9),
+            (f"{m.count(side & B):,} [[b]] (B)", crowd.HEIGHT + 1.6),
+            (f"{m.count(side & ~B):,} [[not_b]]", -2.1),
         ]:
             captions += marks.label(
                 text, (x, y), role, sides=[toward], gap=0, spoiler=side is not A
@@ -63,11 +63,11 @@ def fractions(m: Bayes) -> Plot:
             boxes(0, shared / widest, [1.85, 0.2], [2.15, 0.5], "fourth"),
             boxes(shared / widest, m.count(B) / widest, 1.85, 2.15, "second", 0.45),
             boxes(shared / widest, m.count(A) / widest, 0.2, 0.5, "surface", line_color="fourth"),
-            _caption(f"Of {m.count(B)} who [[b]],", 2.62, "muted"),
-            _caption(f"{shared} [[a]]", 2.37, "fourth"),
+            _caption(f"Of {m.count(B):,} who [[b]],", 2.62, "muted"),
+            _caption(f"{shared:,} [[a]]", 2.37, "fourth"),
             _caption(f"P(A | B): {_percent(m, A, B)}", 1.63),
-            _caption(f"Of {m.count(A)} who [[a]],", 0.97, "muted"),
-            _caption(f"the same {shared} [[b]]", 0.72, "fourth"),
+            _caption(f"Of {m.count(A):,} who [[a]],", 0.97, "muted"),
+            _caption(f"the same {shared:,} [[b]]", 0.72, "fourth"),
             _caption(f"P(B | A): {_percent(m, B, A)}", -0.02),
         ],
         facts={text: f"[[{key}]]" if key in m.values else "none" for text, key in ratios.items()},
@@ -107,7 +107,7 @@ def alert(m: Bayes) -> Plot:
     flagged = np.array([group.flagged for group in m.groups])
     captions = []
     for group, risk, y in zip(m.groups, risks, rows, strict=True):
-        text = f"{m.count(group.cells)} {group.name}: "
+        text = f"{m.count(group.cells):,} {group.name}: "
         text += "cannot occur" if group.risk is None else f"[[{risk:.12g}]]%"
         text += ", flagged" if group.flagged else ""
         role = "run" if group.flagged else "ink"

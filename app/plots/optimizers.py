@@ -119,4 +119,5 @@ def losses(m: Optimizers) -> Plot:
         Axis("loss above lowest" if batches else "loss", log=True),
         frame,
         curves,
+        note=f"the first {end} rows" if by == "rows" else "",
     )

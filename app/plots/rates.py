@@ -50,6 +50,7 @@ def by_rate(m: LearningRate) -> Plot:
             marks.band(np.array([limit, frame.x[1]]), *frame.y, "danger", 0.35),
             marks.band(swept, frame.y[0], np.minimum(steps, frame.y[1]), "bowl", spoiler=True),
             marks.curve(np.column_stack([swept, steps]), "bowl", 2.5, spoiler=True),
+            marks.rule(frame, x=limit, dash="dashed"),
             marks.ring(best, "second", spoiler=True),
             marks.handle("move_rate", "Your rate", yours, along="x"),
             marks.label("Drag me: [[outcome_yours]]", yours, "run", sides=("above",), gap=20),
@@ -92,8 +93,8 @@ def _stop_marks(m: LearningRate, points: np.ndarray) -> list[Mark]:
     for rule, (name, marker) in STOPS.items():
         step = m.stops[rule]
         at = marks.NOWHERE if step is None else points[step : step + 1]
-        drawn += marks.dots(at, "ink", 13, marker=marker, line_color="surface", spoiler=True)
-        drawn += marks.label(name, at, sides=("right", "above", "left"), gap=11, spoiler=True)
+        drawn += marks.dots(at, "ink", 13, marker=marker, line_color="surface")
+        drawn += marks.label(name, at, sides=("right", "above", "left"), gap=11)
     return drawn
 
 
@@ -110,13 +111,13 @@ def bowl(m: LearningRate) -> Plot:
         frame,
         [
             ground,
-            marks.dots(yours[: m.final_step + 1], "run", 4, fill_alpha=0.4, spoiler=True),
+            marks.dots(yours[: m.final_step + 1], "run", 4, fill_alpha=0.4),
             marks.trail(yours, dot=5, width=1.5),
             _stop_marks(m, yours) if stopping else marks.step_label(yours),
             descent.start_handle(m, m.problem),
             marks.label("Start", m.fit[2], sides=("below", "left"), gap=19),
         ],
-        note="a dot for each step",
+        note="" if stopping else "a dot for each step",
         lead=stopping,
     )
 
@@ -156,7 +157,7 @@ def way_left(m: LearningRate) -> Plot:
         Axis("% of the way"),
         Frame((-0.03 * end, 1.08 * end), (-6, 108)),
         [
-            marks.curve(ahead, "run", 1.5, "dotted", spoiler=True),
+            marks.curve(ahead, "run", 1.5, "dotted"),
             marks.trail(points[: len(m.frames["step"])], dot=2),
             _stop_marks(m, points),
         ],
