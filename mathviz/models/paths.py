@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ..core import penalty
+from ..core.rounding import significant
 from ..data import customers
 from ..data.features import EIGHT_NAMES, Features, eight_features
 from ..data.wording import listed
@@ -173,6 +174,13 @@ class Paths(TableModel):
                 values[f"{kind}_best"] = validation.lams[validation.best]
                 values[f"{kind}_simplest"] = validation.lams[validation.simplest]
         return values
+
+    @gesture
+    def suit_table(self) -> None:
+        """A λ at which lasso has dropped about half of the features."""
+        exits = self.sweep.regression.exits
+        middle = np.median(exits) if len(exits) > 1 else exits[0] / 2
+        self.lam = significant(min(middle, LARGEST_LAM), 2)
 
     @gesture
     def new_data(self) -> None:

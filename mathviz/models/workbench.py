@@ -235,6 +235,11 @@ class Workbench(TableModel):
         return values
 
     @gesture
+    def suit_table(self) -> None:
+        """A rate that is safe however correlated the features are."""
+        self.rate = significant(0.6 * self.objective.limit, 2)
+
+    @gesture
     def move_lam(self, lam: float, _: float) -> None:
         self.penalty, self.lam = self.kind, significant(min(lam, LARGEST_LAM), 3)
 

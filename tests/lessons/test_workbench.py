@@ -4,6 +4,8 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
 from mathviz.app.lessons.workbench import LESSON
+from mathviz.data.dataset import Dataset
+from mathviz.models.paths import Paths
 from mathviz.models.workbench import Workbench
 
 THREE = "view=descent&scaling=standardized&data=three&n=200&seed=42&step=500&"
@@ -102,3 +104,15 @@ def test_the_best_penalty_helps_an_overfit_model():
 
 def test_more_features_than_rows_is_a_named_state():
     assert Workbench(data="eight", n=5).values["copies"] == "few_rows"
+
+
+def test_a_new_table_opens_on_a_run_that_descends_and_on_a_lambda_that_selects():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 1)) + 0.3 * rng.normal(size=(200, 15))
+    dataset = Dataset(X, 1e5 * X @ rng.normal(size=15), tuple("abcdefghijklmno"), "y")
+    workbench, paths = Workbench(dataset=dataset), Paths(dataset=dataset)
+    assert workbench.verdict == "too_fast"
+    workbench.suit_table()
+    paths.suit_table()
+    assert np.all(np.diff(workbench.run.loss) <= 0)
+    assert 0 < paths.readings()["lasso_kept"] < 15
