@@ -128,7 +128,7 @@ def test_the_script_prints_the_numbers_on_the_page(lesson):
     for model in models(lesson):
         readings = model.readings()
         script = SLOT.sub(lambda slot, r=readings: as_python(r[slot[2]]), lesson.text.script)
-        with contextlib.redirect_stdout(io.StringIO()) as output:
+        with contextlib.redirect_stdout(io.StringIO()) as output, np.printoptions():
             exec(script, {})
         printed = re.findall(r"^(\w+) = (.*)$", output.getvalue(), re.MULTILINE)
         assert printed, model.query

@@ -45,7 +45,7 @@ def people(m: Bayes) -> Plot:
 
 def _percent(m: Bayes, event: np.ndarray, given: np.ndarray) -> str:
     exact = conditional(m.exact, event, given)
-    return "undefined" if exact is None else f"[[{100 * exact:.12g}]]%"
+    return "no value" if exact is None else f"[[{100 * exact:.12g}]]%"
 
 
 def fractions(m: Bayes) -> Plot:

@@ -59,7 +59,7 @@ class Page {
   }
 
   query() {
-    return this.scene.query.replace(new RegExp(`(^|&)(${this.scene.cursor})=[^&]*`), `$1$2=${this.cursorValue}`);
+    return this.scene.query.replace(new RegExp(`(^|&)(${this.scene.cursor})=[^&]*`), `$1$2=${this.cursorValue}`.replace("+", ""));
   }
 
   readings() {

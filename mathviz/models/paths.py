@@ -12,7 +12,7 @@ from ..data.wording import listed
 from .base import Frames, Values, gesture
 from .own_table import TableModel
 from .settings import Choice, Count, Quantity
-from .sweep import Sweep, named_sweep
+from .sweep import LARGEST_LAM, Sweep, named_sweep
 
 NOISE, TWINS = slice(3, 6), slice(6, 8)
 
@@ -32,7 +32,7 @@ class Paths(TableModel):
 
     lam = Quantity(
         0.6,
-        (0, 1e45),
+        (0, LARGEST_LAM),
         slider=(0.01, 100),
         log=True,
         label="Penalty strength λ",

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 # Plots follow this many features at most, and this many of lasso's knots.
 MOST_PATHS, MOST_KNOTS = 20, 60
+LARGEST_LAM = 1e45  # past the last knot of any table that can be read
 
 
 class Sweep:

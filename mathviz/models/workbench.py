@@ -15,10 +15,9 @@ from .base import Frames, Values, gesture
 from .library import lasso_rounds, library_weights
 from .own_table import TableModel
 from .settings import Choice, Count, Quantity
-from .sweep import Sweep, named_sweep
+from .sweep import LARGEST_LAM, Sweep, named_sweep
 
 MOST_WEIGHTS = 6
-LARGEST_LAM = 1e45
 
 
 @lru_cache(32)

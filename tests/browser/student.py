@@ -15,8 +15,8 @@ _VIEW = """name => Bokeh.index.roots.find(view => view.el.closest(`[data-plot="$
 
 
 class Student:
-    def __init__(self, browser, site, **options):
-        self.site = site
+    def __init__(self, browser, site, framed="data:", **options):
+        self.site, self.framed = site, framed
         self.faults = []
         self.page = browser.new_context(**{**LAPTOP, **options}).new_page()
         self.page.set_default_timeout(20_000)
@@ -30,7 +30,7 @@ class Student:
             self.faults.append(message.text)
 
     def _note_request(self, request):
-        if not request.url.startswith((self.site, "data:", "blob:")):
+        if not request.url.startswith((self.site, self.framed, "data:", "blob:")):
             self.faults.append(f"Outside request: {request.url}")
 
     def open(self, link):

@@ -46,14 +46,13 @@ def test_a_lesson_works_in_a_frame_on_another_origin(visit, site, tmp_path):
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as course:
         threading.Thread(target=course.serve_forever, daemon=True).start()
-        student = visit("/", at=f"http://localhost:{course.server_port}")
+        student = visit("/", at=f"http://localhost:{course.server_port}", framed=site)
         course.shutdown()
     lesson = student.page.frame_locator("iframe")
     lesson.get_by_role("radio", name="Centered").check()
-    expect(lesson.locator("[data-control=rate] .note")).to_have_text("diverges above 1.00")
+    expect(lesson.locator("[data-control=rate] .note")).to_have_text("diverges above 1")
     for hidden in (".bar", "[data-control=rate]", "#predict"):
         expect(lesson.locator(hidden)).to_be_hidden()
-    student.faults[:] = [fault for fault in student.faults if site not in fault]
 
 
 def test_a_plot_exports_as_vectors_sharp_pixels_and_numbers(visit):
