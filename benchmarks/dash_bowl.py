@@ -15,7 +15,7 @@ from mathviz.core.losses import mse, mse_gradient
 from mathviz.models.loss_bowl import LossBowl
 
 MODEL = LossBowl()
-X, Y = MODEL.problem.X, MODEL.problem.y
+X, Y = MODEL.problem.scaling.design(MODEL.points.x), MODEL.points.y
 POINTS = X[:, 1]
 ORANGE = "#c53e08"
 

@@ -1,6 +1,6 @@
 """Every lesson's opening, slowest control, drag, Step, tabs, export and saved file.
 
-Usage: uv run python -m benchmarks.lessons [--large] [--phone] [SLUG …]
+Usage: uv run python -m benchmarks.lessons [--large] [--phone] [SLUG[?QUERY] …]
 """
 
 import argparse
@@ -20,7 +20,7 @@ from mathviz.models.settings import Count
 from tests.serving import launch_chromium, running_server
 
 HEADER = ("lesson", "open", "slowest slider", "ms", "CPU", "drag", "CPU", "Step", "Play fps")
-HEADER += ("tab", "PNG", "saved file", "kB")
+HEADER += ("tab", "slowest button", "ms", "PNG", "saved file", "kB")
 
 
 def large_query(lesson: Lesson[Any]) -> str:
@@ -45,6 +45,19 @@ def slowest_slider(timed: Timed) -> tuple[str, float, float]:
 
         found.append((f"`{control.get_attribute('data-control')}`", *timed.time(nudge, 6)))
     page.evaluate("document.getElementById('more').open = false; scrollTo(0, 0)")
+    return max(found, key=lambda row: row[1])
+
+
+def slowest_button(timed: Timed) -> tuple[str, float]:
+    page = timed.page
+    page.evaluate("document.getElementById('more').open = true")
+    found = [("", 0.0)]
+    for button in page.locator("[data-gesture]").all():
+        if button.is_visible():
+            button.focus()
+            found.append(
+                (button.inner_text(), timed.time(lambda _: page.keyboard.press("Enter"), 1)[0])
+            )
     return max(found, key=lambda row: row[1])
 
 
@@ -94,12 +107,13 @@ def take_away(timed: Timed, folder: str) -> tuple[float, float]:
 
 def measure(browser: Browser, url: str, pid: int, lesson: Lesson[Any], slow: bool) -> list[object]:
     timed = Timed(browser, pid, slow)
-    row: list[object] = [lesson.slug, timed.open(url)]
+    row: list[object] = [timed.open(url)]
     size = timed.page.evaluate("performance.getEntriesByType('navigation')[0].transferSize / 1000")
     dragging, running = drag(timed), run(timed, lesson)
     row += [*slowest_slider(timed), *dragging, *running]
     tabs = timed.page.get_by_role("tab")
     row.append(timed.time(lambda turn: tabs.nth(turn + 1).click(), 2)[0])
+    row += slowest_button(timed)
     with tempfile.TemporaryDirectory() as folder:
         row += [*take_away(timed, folder), float(size)]
     timed.close()
@@ -119,9 +133,10 @@ def main() -> None:
     ):
         browser = launch_chromium(playwright)
 
-        def row(slug: str) -> list[object]:
-            url = f"{site}/{slug}?{large_query(LESSONS[slug]) if options.large else ''}"
-            return measure(browser, url, server.process.pid, LESSONS[slug], options.phone)
+        def row(link: str) -> list[object]:
+            lesson = LESSONS[link.partition("?")[0]]
+            url = f"{site}/{link}?{large_query(lesson) if options.large else ''}"
+            return [link, *measure(browser, url, server.process.pid, lesson, options.phone)]
 
         print_table(HEADER, map(row, options.slugs))
 

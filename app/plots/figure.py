@@ -1,14 +1,15 @@
 """Bokeh figures. Each is built once, without data, and then serves every visitor."""
 
 import json
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from operator import or_
 from typing import Any
 
+import bokeh
 from bokeh.core.enums import RenderLevelType
 from bokeh.core.property.vectorization import Field
-from bokeh.document import Document
+from bokeh.core.serialization import Serializer
 from bokeh.models import (
     ColumnDataSource,
     LinearAxis,
@@ -90,10 +91,7 @@ def _axis(axis: Axis) -> LinearAxis | LogAxis:
 
 def _finish(figure: Figure) -> str:
     """Give a figure the shared theme and the layers for labels, and serialize it."""
-    font = (*_LABEL, ("text_font", {"value": FONT}))
-    halo = (("text_outline_color", color("surface")), ("text_outline_width", 3))
-    figure.renderers.append(_renderer("Text", (*font, *halo, ("text_color", "color")), "overlay"))
-    figure.renderers.append(_renderer("Text", (*font, ("text_color", "color")), "overlay"))
+    figure.renderers.extend(_label_layers())
     figure.update(
         sizing_mode="stretch_both",
         title=None,
@@ -105,11 +103,17 @@ def _finish(figure: Figure) -> str:
         min_border_right=8,
         min_border_bottom=1,
     )
-    document = Document()
-    document.add_root(figure)
-    serialized = dict(document.to_json(deferred=False))
-    serialized.pop("defs", None)  # Panel's models, which no figure uses
-    return json.dumps(serialized, separators=(",", ":"))
+    # Not through a Document, which would own the renderers that all figures share.
+    root = Serializer(deferred=False).encode(figure)
+    return json.dumps({"version": bokeh.__version__, "roots": [root]}, separators=(",", ":"))
+
+
+@cache
+def _label_layers() -> "list[GlyphRenderer[Any]]":
+    """The labels' halos, and the labels."""
+    font = (*_LABEL, ("text_font", {"value": FONT}), ("text_color", "color"))
+    halo = (("text_outline_color", color("surface")), ("text_outline_width", 3))
+    return [_renderer("Text", (*font, *halo), "overlay"), _renderer("Text", font, "overlay")]
 
 
 def _renderer(glyph: str, style: Style, level: RenderLevelType = "glyph") -> "GlyphRenderer[Any]":

@@ -88,7 +88,7 @@ class Packer:
             if isinstance(value, np.generic):
                 return value.item()
             content = value.text.encode() if isinstance(value, Bulk) else value.tobytes()
-            kind = "" if isinstance(value, Bulk) else f"{value.dtype}{value.shape}"
+            kind = "" if isinstance(value, Bulk) else f"{value.dtype.str}{value.shape}"
             name = blake2b(kind.encode() + content, digest_size=6).hexdigest()
             if name not in used and name not in self._sent:
                 blobs[name] = _blob(value)

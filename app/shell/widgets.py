@@ -45,7 +45,8 @@ class Control(Widget):
         self.param.watch(lambda event: refuse(model.read({self.setting.name: event.new})), "value")
 
     def follow(self, model: Model) -> None:
-        self.value = self.setting.spell(getattr(model, self.setting.name))
+        if (text := self.setting.spell(getattr(model, self.setting.name))) != self.value:
+            self.value = text
 
 
 class Slider(Control):

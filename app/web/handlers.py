@@ -23,7 +23,7 @@ _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 
 
 class QuickGzip(GZipContentEncoding):
-    GZIP_LEVEL = 1  # Pages are compressed for each visitor; assets only once.
+    GZIP_LEVEL = 3  # Pages are compressed for each visitor; assets only once.
 
 
 class Handler(RequestHandler):

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -75,6 +76,14 @@ class Bowl:
     def column_sizes(self) -> Array:
         """The root mean square of each column: how far a unit of its weight moves ŷ."""
         return np.sqrt(self.curvatures / 2 @ self.axes**2)
+
+    @cached_property
+    def hessian(self) -> Array:
+        return np.asarray(self.axes.T * self.curvatures @ self.axes)
+
+    def gradient(self, w: Array) -> Array:
+        """∇J = H (w − minimum): what the rows would give, however many they are."""
+        return np.asarray(self.hessian.dot(w - self.minimum))
 
     def shares(self, w: Array) -> Array:
         """The loss above the floor, split among the axes: (..., p) for weights (..., p)."""

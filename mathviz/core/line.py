@@ -41,12 +41,6 @@ class LineSummary:
             return Scaling()
         return Scaling(self.mean, (self.deviation or 1.0) if kind == "standardized" else 1.0)
 
-    def stand_ins(self, scaling: Scaling) -> tuple[Array, Array]:
-        """X and y of two points whose loss has the same gradient as that of all, at every line."""
-        reach = np.array([-self.deviation, self.deviation])
-        z = (self.mean - scaling.shift + reach) / scaling.scale
-        return np.column_stack([np.ones(2), z]), self.height + self.slope * reach
-
     def bowl(self, scaling: Scaling) -> Bowl:
         """The bowl in closed form, which tells the narrowest valley from a trough.
 

@@ -3,14 +3,12 @@
 import math
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import partial
 
 import numpy as np
 
 from .arrays import Array
 from .bowl import Bowl
 from .descent import descend, plain
-from .losses import mse_gradient
 from .rounding import ROUND_OFF, snap, snap_weights
 
 MAX_STEPS = 500
@@ -79,10 +77,8 @@ def foresee(bowl: Bowl, start: Array, rate: float) -> tuple[Verdict, int, int | 
     return Verdict.CRAWLING, MAX_STEPS, needed
 
 
-def run_descent(
-    X: Array, y: Array, bowl: Bowl, start: Array, rate: float, at_least: int = 0
-) -> Run:
-    """Descend `bowl`, the bowl of X and y, until the verdict shows and for `at_least` steps."""
+def run_descent(bowl: Bowl, start: Array, rate: float, at_least: int = 0) -> Run:
+    """Descend until the verdict shows and for `at_least` steps."""
     verdict, verdict_step, needed = foresee(bowl, start, rate)
     steps = length_for(max(verdict_step, at_least))
     if verdict is Verdict.DIVERGED:  # End long before the numbers overflow.
@@ -90,7 +86,7 @@ def run_descent(
     elif verdict is Verdict.AT_MINIMUM and rate > bowl.limit:  # Only round-off would move.
         steps = 0
 
-    path = descend(partial(mse_gradient, X, y), start, plain(rate), steps)
+    path = descend(bowl.gradient, start, plain(rate), steps)
 
     columns = bowl.column_sizes
     size = np.abs(start * columns).max() + np.abs(bowl.minimum * columns).max()

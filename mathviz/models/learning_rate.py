@@ -86,7 +86,8 @@ class LearningRate(LineFit):
     def fit(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """X, y and the starting weights."""
         if self.data == "line":
-            return self.problem.X, self.problem.y, self.problem.scaling.to_weights(self.start)
+            scaling, (x, y) = self.problem.scaling, self.points
+            return scaling.design(x), y, scaling.to_weights(self.start)
         X = customers.X
         if self.scaling == "standardized":  # Centered features cannot fit the mean of y.
             X = np.column_stack([np.ones(len(X)), (X - X.mean(axis=0)) / X.std(axis=0)])

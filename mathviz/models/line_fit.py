@@ -24,26 +24,21 @@ class LineProblem:
     """Fitting a line to points, with x in the units of one scaling."""
 
     scaling: Scaling
-    X: np.ndarray
-    y: np.ndarray
     bowl: Bowl
     summary: LineSummary
 
     @classmethod
     def of(cls, points: Points, kind: str) -> "LineProblem":
-        summary = LineSummary.of(*points)
-        scaling = summary.scaling(kind)
-        return cls(scaling, scaling.design(points.x), points.y, summary.bowl(scaling), summary)
+        return cls.reduced(LineSummary.of(*points), kind)
 
     @classmethod
     def reduced(cls, summary: LineSummary, kind: str) -> "LineProblem":
-        """The same bowl and runs as the summarized points give, from two rows."""
         scaling = summary.scaling(kind)
-        return cls(scaling, *summary.stand_ins(scaling), summary.bowl(scaling), summary)
+        return cls(scaling, summary.bowl(scaling), summary)
 
     def run(self, line: np.ndarray, rate: float, at_least: int = 0) -> Run:
         """Descend from a line that is given in the data's own units."""
-        return run_descent(self.X, self.y, self.bowl, self.scaling.to_weights(line), rate, at_least)
+        return run_descent(self.bowl, self.scaling.to_weights(line), rate, at_least)
 
     def best_weights(self, line: np.ndarray) -> np.ndarray:
         """The minimum that descent from this line heads for."""

@@ -138,7 +138,7 @@ class Optimizers(LineFit):
     def lanes(self) -> dict[str, Lane]:
         """Each runner's path and loss."""
         if self.view == "batches":
-            X, y = self.problem.X, self.problem.y
+            X, y = self.problem.scaling.design(self.points.x), self.points.y
             gradients = {
                 name: on_batches(mse_gradient, X, y, rows) for name, rows in self.batches.items()
             }

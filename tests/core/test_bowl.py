@@ -37,6 +37,7 @@ def test_the_bowl_is_the_loss(seed):
     bowl = Bowl.of(X, y)
     assert bowl.minimum == pytest.approx(LinearRegression(fit_intercept=False).fit(X, y).coef_)
     assert bowl.floor + bowl.shares(w).sum() == pytest.approx(mse(X, y, w))
+    assert bowl.gradient(w) == pytest.approx(mse_gradient(X, y, w))
 
 
 @given(seeds, st.booleans())
@@ -64,7 +65,7 @@ def test_the_steps_foreseen_are_the_steps_taken(seed, share):
 def test_above_the_limit_a_run_diverges_but_stays_finite(seed, share):
     X, y, start = problem(seed)
     bowl = Bowl.of(X, y)
-    run = run_descent(X, y, bowl, start, share * bowl.limit)
+    run = run_descent(bowl, start, share * bowl.limit)
     assert run.verdict is Verdict.DIVERGED
     assert 100 * run.excess[0] < run.excess[-1] < np.inf
     assert run.loss[-1] == pytest.approx(mse(X, y, run.path[-1]))

@@ -22,8 +22,8 @@ def shown(query):
 
 
 def test_the_default_data_is_the_loss_bowls():
-    assert LearningRate().fit[0] == pytest.approx(LossBowl().problem.X)
-    assert LearningRate().fit[1] == pytest.approx(LossBowl().problem.y)
+    assert LearningRate().fit[0][:, 1] == pytest.approx(LossBowl().points.x)
+    assert LearningRate().fit[1] == pytest.approx(LossBowl().points.y)
 
 
 def test_the_customers_thresholds():
