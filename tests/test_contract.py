@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from mathviz.app.catalog import LESSONS
-from mathviz.app.plots.plot import Layer, Plot
+from mathviz.app.plots.plot import Handle, Layer, Plot
 from mathviz.app.shell.lecture import PAGE_KEYS
 from mathviz.app.shell.lesson import Button
 from mathviz.app.shell.scene import Packer, scene_of
@@ -93,6 +93,8 @@ def test_every_state_gives_finite_numbers_or_a_named_state(lesson):
             if isinstance(plot, Plot):
                 for (low, high), axis in [(plot.frame.x, plot.x), (plot.frame.y, plot.y)]:
                     assert (0 if axis.log else -np.inf) < low < high, (plot.name, model.query)
+                for gesture in {g for h in plot.of_kind(Handle) for g in (h.gesture, h.settled)}:
+                    assert not gesture or getattr(model, gesture).is_gesture
                 for layer in plot.of_kind(Layer):
                     for column in layer.data.values():
                         assert column.dtype.kind == "U" or not np.isinf(column).any(), model.query

@@ -40,6 +40,7 @@ def table(m: Gradient) -> Table:
         ],
         note="pick a row",
         lit=m.selected,
+        lead=True,
     )
 
 

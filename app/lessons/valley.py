@@ -87,7 +87,7 @@ def losses(m: Valley) -> Plot:
         Axis("loss", log=True),
         frame,
         [
-            descent.loss_floor(m.runs["given"].bowl.floor, frame),
+            descent.loss_floor(m.runs["given"].bowl.floor, frame, "lowest"),
             *(
                 marks.trail(descent.loss_points(run, frame), ROLES[kind], DASHES[kind], dot=2)
                 for kind, run in m.runs.items()

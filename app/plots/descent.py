@@ -90,12 +90,12 @@ def loss_points(run: Run, frame: Frame) -> np.ndarray:
     return np.column_stack([np.arange(run.steps + 1), np.maximum(run.loss, frame.y[0] * 1.3)])
 
 
-def loss_floor(floor: float, frame: Frame) -> list[Mark]:
+def loss_floor(floor: float, frame: Frame, words: str = "lowest possible") -> list[Mark]:
     level = max(floor, frame.y[0] * 1.3)
     return [
         *marks.curve([(frame.x[0], level), (frame.x[1], level)], "muted", 1, "dashed"),
         *marks.label(
-            f"lowest possible [[{float(floor)!r}]]",
+            f"{words} [[{float(floor)!r}]]",
             (0.8 * frame.x[1], level),
             sides=("above",),
             gap=7,

@@ -82,7 +82,7 @@ def _axis(axis: Axis) -> LinearAxis | LogAxis:
         major_label_text_color=color("muted"),
         axis_label_standoff=3,
         axis_label_text_font=FONT,
-        axis_label_text_font_size="13px",
+        axis_label_text_font_size="13.2px",  # 13 is a default, which Present could not enlarge.
         axis_label_text_font_style="normal",
         axis_label_text_color=color("ink"),
     )

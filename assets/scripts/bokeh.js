@@ -66,9 +66,11 @@ export class Figure {
     this.axes.forEach((axis, i) => {
       const log = axis.type === "LogAxis";
       const linear = axis.ticker.get_ticks_no_defaults.bind(axis.ticker);
-      axis.ticker.get_ticks_no_defaults = (low, high, ...rest) => {
+      axis.ticker.get_ticks_no_defaults = (low, high, cross) => {
+        const room = this.view?.frame.bbox[i ? "height" : "width"] / parseFloat(axis.major_label_text_font_size);
+        const count = Math.min(5, Math.max(3, Math.floor(room / (i ? 2 : 4)))) || 5;
         const named = this.specs[i].ticks?.map(([place]) => place).filter((place) => low <= place && place <= high);
-        return named || log ? { major: named ?? logTicks(low, high), minor: [] } : linear(low, high, ...rest);
+        return named || log ? { major: named ?? logTicks(low, high), minor: [] } : linear(low, high, cross, count);
       };
       axis.formatter = new (Bokeh.require("models/formatters/basic_tick_formatter").BasicTickFormatter)();
       axis.formatter.doFormat = (places) => {

@@ -16,7 +16,7 @@ export function currentLook(palette) {
         if (typeof value === "number") return key === "min_border_left" ? Math.round(value * zoom) : value * zoom;
         if (typeof value?.value === "number") return { ...value, value: value.value * zoom };
       }
-      return swaps.get(value) ?? (/^\d+px$/.test(typeof value === "string" && value) ? `${parseInt(value) * zoom}px` : value);
+      return swaps.get(value) ?? (/^[\d.]+px$/.test(typeof value === "string" && value) ? `${parseFloat(value) * zoom}px` : value);
     },
   };
 }

@@ -11,8 +11,9 @@ from ..core.classifier import SUREST, baseline, score_of, separation, train
 from ..core.losses import MARGIN_LOSSES
 from ..core.rounding import significant, snap
 from ..data.classes import COUNT, two_classes
-from .base import Frames, Model, Refused, Values, gesture
-from .settings import Choice, Count, Moves, Numbers, Quantity, with_move, with_number
+from .base import Frames, Refused, Values, gesture
+from .seeded import SeededPoints
+from .settings import Choice, Count, Moves, Numbers, Quantity, with_number
 
 LOSS_LABELS = {"log": "Log-loss", "squared": "Squared", "hinge": "Hinge"}
 CUSTOMERS = "ABCD"
@@ -48,7 +49,7 @@ class Labels(Numbers):
         return f"{self.count} numbers, each 0 or 1"
 
 
-class ClassificationLoss(Model):
+class ClassificationLoss(SeededPoints):
     """All views descend on scores z = Xw. For the customers X is the identity: w is the scores."""
 
     view = Choice(
@@ -254,11 +255,3 @@ class ClassificationLoss(Model):
     @gesture
     def move_base_rate(self, rate: float, _height: float) -> None:
         self.base_rate = min(max(rate, 0), 1)
-
-    @gesture
-    def move_point(self, x: float, y: float, index: float) -> None:
-        self.moved = with_move(self.moved, index, x, y)
-
-    @gesture
-    def new_data(self) -> None:
-        self.param.update(seed=(self.seed + 1) % 10**6, moved=())

@@ -9,7 +9,8 @@ from ..core import penalty
 from ..core.bowl import Bowl
 from ..core.rounding import snap
 from ..core.twins import condition_number, refit, twins
-from .base import Model, Values, gesture
+from .base import Values, gesture
+from .seeded import Seeded
 from .settings import Choice, Count, Quantity
 
 REFITS = 100
@@ -18,7 +19,7 @@ FOUR_ROWS = np.array([[1, 1], [2, 2.001], [3, 3], [4, 4.002]])
 FOUR_ROWS_NOISE = 0.003
 
 
-class Collinearity(Model):
+class Collinearity(Seeded):
     """The fits are named "plain" (least squares), "lasso", "ridge" and "net"."""
 
     data = Choice(
@@ -162,10 +163,6 @@ class Collinearity(Model):
     def move_truth(self, w1: float, w2: float) -> None:
         true1, true2 = np.clip([w1, w2], -MAX_WEIGHT, MAX_WEIGHT).tolist()
         self.param.update(true1=true1, true2=true2)
-
-    @gesture
-    def new_data(self) -> None:
-        self.seed = (self.seed + 1) % 10**6
 
 
 def _near_one(correlation: float) -> str:

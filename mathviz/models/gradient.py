@@ -13,7 +13,8 @@ from ..core.run import Verdict, foresee
 from ..core.stopping import runaway
 from ..data import customers
 from ..data.ten_rows import ROWS, ten_rows
-from .base import Frames, Model, Refused, Values, gesture
+from .base import Frames, Refused, Values, gesture
+from .seeded import SeededPoints
 from .settings import Choice, Count, Moves, Quantity, with_move
 
 STEPS = 30
@@ -33,7 +34,7 @@ def _cells(values: np.ndarray) -> np.ndarray:
     return np.array(" ".join(texts).replace("-", "−").split()).reshape(values.shape)
 
 
-class Gradient(Model):
+class Gradient(SeededPoints):
     """A short run on a small table. Arrays are indexed by step, then row, then column."""
 
     data = Choice(
@@ -214,7 +215,3 @@ class Gradient(Model):
     @gesture
     def continue_from_here(self) -> None:
         self._start_from(self.path[min(self.step, len(self.path) - 1)])
-
-    @gesture
-    def new_data(self) -> None:
-        self.param.update(seed=(self.seed + 1) % 10**6, moved=())

@@ -10,7 +10,8 @@ from ..data import customers
 from ..data.points import Points, noisy_line
 from .base import Values, gesture
 from .customer_table import CustomerTable
-from .settings import Choice, Count, Moves, Quantity, with_move
+from .seeded import SeededPoints
+from .settings import Choice, Count, Moves, Quantity
 from .wording import written
 
 POINTS, CLOUD = 9, 80
@@ -18,7 +19,7 @@ GRIPS = np.array([0.0, 5.0])  # the x at which the line can be held
 MOST_ROWS, MOST_COLUMNS = 1e7, 1e5
 
 
-class LeastSquares(CustomerTable):
+class LeastSquares(CustomerTable, SeededPoints):
     """A line to drag, and three other looks at XᵀX."""
 
     view = Choice(
@@ -203,10 +204,6 @@ class LeastSquares(CustomerTable):
             self._set_line(*self.solution[0])
 
     @gesture
-    def move_point(self, x: float, y: float, index: float) -> None:
-        self.moved = with_move(self.moved, index, x, y)
-
-    @gesture
     def move_cloud(self, x: float, y: float) -> None:
         self.param.update(mean1=x, mean2=y)
 
@@ -216,7 +213,3 @@ class LeastSquares(CustomerTable):
             columns=min(max(round(significant(columns, 2)), 1), MOST_COLUMNS),
             rows=min(max(round(significant(rows, 2)), 1), MOST_ROWS),
         )
-
-    @gesture
-    def new_data(self) -> None:
-        self.param.update(seed=(self.seed + 1) % 10**6, moved=())

@@ -11,8 +11,8 @@ from ..core.rounding import significant, snap_weights
 from ..core.run import MAX_STEPS, Run, run_descent
 from ..core.scaling import Scaling
 from ..data.points import Points, noisy_line
-from .base import Model, gesture
-from .settings import Count, Moves, Quantity, with_move
+from .seeded import SeededPoints
+from .settings import Count, Moves, Quantity
 
 SCALING_LABELS = {"given": "As given", "centered": "Centered", "standardized": "Standardized"}
 START = (-2.0, 0.5)
@@ -55,7 +55,7 @@ def _snapped(weights: np.ndarray, columns: np.ndarray) -> np.ndarray:
     return snap_weights(weights, columns, np.abs(weights * columns).max() / 10)
 
 
-class LineFit(Model):
+class LineFit(SeededPoints):
     """Seeded points, some of them moved by hand, and a line to start from."""
 
     w0 = Quantity(
@@ -141,11 +141,3 @@ class LineFit(Model):
         """Make the starting line the one that has these weights in `problem`."""
         w0, w1 = problem.scaling.to_line(weights)
         self.param.update(w0=significant(w0, digits), w1=significant(w1, digits))
-
-    @gesture
-    def move_point(self, x: float, y: float, index: float) -> None:
-        self.moved = with_move(self.moved, index, x, y)
-
-    @gesture
-    def new_data(self) -> None:
-        self.param.update(seed=(self.seed + 1) % 10**6, moved=())

@@ -39,7 +39,7 @@ def reasons(run: Run) -> np.ndarray:
     lengths = np.linalg.norm(offset, axis=1) * np.linalg.norm(run.gradient[before], axis=1)
     aimed = np.sum(offset * run.gradient[before], axis=1) >= 0.9995 * lengths
     shares = run.bowl.shares(run.path)[before]
-    on_floor = (shares[:, -1] > 0.95 * shares.sum(axis=1)) & (run.bowl.condition_number > 4)
+    on_floor = (shares[:, -1] > 0.9 * shares.sum(axis=1)) & (run.bowl.condition_number > 4)
     return np.select(
         [step >= run.verdict_step, step == 0, turned & aimed, turned, on_floor, aimed],
         [_ending(run), "ready", "overshoots", "zigzags", "creeps", "aims"],

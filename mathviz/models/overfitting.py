@@ -17,7 +17,8 @@ from ..data.points import Points
 from ..data.wave import Wave
 from .base import Values, gesture
 from .own_table import TableModel
-from .settings import Choice, Count, Moves, Quantity, with_move
+from .seeded import SeededPoints
+from .settings import Choice, Count, Moves, Quantity
 from .table_curve import MAX_DEGREE, TableCurve
 
 DEGREES = np.arange(MAX_DEGREE + 1)
@@ -26,7 +27,7 @@ SIZES = (5, 8, 10, 11, 15, 30)
 REFITS = 30
 
 
-class Overfitting(TableModel):
+class Overfitting(TableModel, SeededPoints):
     """One fit, the same fit on samples of other sizes, or refits on fresh noise.
 
     A table has no true curve: held-out rows test the fit, and refits use other rows.
@@ -205,10 +206,6 @@ class Overfitting(TableModel):
         return "narrow" if 0 < 1000 * np.ptp(x) < np.abs(x).max() else "none"
 
     @gesture
-    def move_point(self, x: float, y: float, index: float) -> None:
-        self.moved = with_move(self.moved, index, x, y)
-
-    @gesture
     def use_size(self, n: float) -> None:
         if self.own and n >= len(self.own.train):
             self.fitted = "all"
@@ -220,10 +217,6 @@ class Overfitting(TableModel):
         """The most flexible curve that the training rows can fix."""
         if self.own:
             self.degree = min(self.own.fits(self.count).distinct - 1, MAX_DEGREE)
-
-    @gesture
-    def new_data(self) -> None:
-        self.param.update(seed=(self.seed + 1) % 10**6, moved=())
 
 
 def _verdict(score: Values, floor: float) -> str:

@@ -11,6 +11,7 @@ from ..data.features import EIGHT_NAMES, Features, eight_features
 from ..data.wording import listed
 from .base import Frames, Values, gesture
 from .own_table import TableModel
+from .seeded import Seeded
 from .settings import Choice, Count, Quantity
 from .sweep import LARGEST_LAM, Sweep, named_sweep
 
@@ -25,7 +26,7 @@ def _sweep(n: int, gap: float, noise: float, constant: str, seed: int) -> Sweep:
     return Sweep(Features(X, y, EIGHT_NAMES), seed)
 
 
-class Paths(TableModel):
+class Paths(TableModel, Seeded):
     """The frames have one row for each λ. Dictionaries are keyed by penalty."""
 
     cursor = "lam"
@@ -181,7 +182,3 @@ class Paths(TableModel):
         exits = self.sweep.regression.exits
         middle = np.median(exits) if len(exits) > 1 else exits[0] / 2
         self.lam = significant(min(middle, LARGEST_LAM), 2)
-
-    @gesture
-    def new_data(self) -> None:
-        self.seed = (self.seed + 1) % 10**6

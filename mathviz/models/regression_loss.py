@@ -8,8 +8,9 @@ from ..core import robust
 from ..core.losses import Loss, residual_losses
 from ..core.rounding import significant, snap
 from ..data.points import Points
-from .base import Model, Values, gesture
-from .settings import Choice, Count, Moves, Quantity, with_move
+from .base import Values, gesture
+from .seeded import SeededPoints
+from .settings import Choice, Count, Moves, Quantity
 
 LOSS_LABELS = {"squared": "Squared", "absolute": "Absolute", "huber": "Huber"}
 MAX_POINTS = 30
@@ -27,7 +28,7 @@ def best_lines(x: tuple[float, ...], y: tuple[float, ...], delta: float) -> dict
     }
 
 
-class RegressionLoss(Model):
+class RegressionLoss(SeededPoints):
     """Seeded points, some of them moved by hand, and the learner's line."""
 
     defaults = {"moved": ((7, 66.0, 6.0),)}  # noqa: RUF012
@@ -134,10 +135,6 @@ class RegressionLoss(Model):
         }
 
     @gesture
-    def move_point(self, x: float, y: float, index: float) -> None:
-        self.moved = with_move(self.moved, index, x, y)
-
-    @gesture
     def move_line(self, _x: float, y: float, grip: float) -> None:
         """Bring the line to this height at one grip, while it pivots on the other."""
         held, pivot = GRIPS[::-1] if grip else GRIPS
@@ -148,7 +145,3 @@ class RegressionLoss(Model):
     def fit_line(self) -> None:
         w0, w1 = self.lines[1 + list(LOSS_LABELS).index(self.loss)]
         self.param.update(w0=significant(w0, 13), w1=significant(w1, 13))
-
-    @gesture
-    def new_data(self) -> None:
-        self.param.update(seed=(self.seed + 1) % 10**6, moved=())

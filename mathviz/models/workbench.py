@@ -14,6 +14,7 @@ from ..data.features import EIGHT_NAMES, Features, eight_features, three_feature
 from .base import Frames, Values, gesture
 from .library import lasso_rounds, library_weights
 from .own_table import TableModel
+from .seeded import Seeded
 from .settings import Choice, Count, Quantity
 from .sweep import LARGEST_LAM, Sweep, named_sweep
 
@@ -32,7 +33,7 @@ def six_digits(values: np.ndarray) -> np.ndarray:
     return np.array(texts.replace("-", "−").replace(". ", " ").split()).reshape(values.shape)
 
 
-class Workbench(TableModel):
+class Workbench(TableModel, Seeded):
     """Weights begin with the intercept, and belong to the features as descent sees them."""
 
     view = Choice(
@@ -246,7 +247,3 @@ class Workbench(TableModel):
     def best_lam(self) -> None:
         validation = self.sweep.validation(self.rho)
         self.move_lam(validation.lams[validation.best], 0)
-
-    @gesture
-    def new_data(self) -> None:
-        self.seed = (self.seed + 1) % 10**6
