@@ -55,7 +55,7 @@ export class Handles {
       const { spec } = button;
       const row = spec.gesture ? button.index : position;
       const pixel = [xScale.compute(at(spec.x, row)), yScale.compute(at(spec.y, row))];
-      if (spec.gesture && (button.classList.contains("held") || this.hand.awaits(button.kind))) {
+      if (spec.gesture && button.pixel && (button.classList.contains("held") || this.hand.awaits(button.kind))) {
         this.put(button, [spec.along === "y" ? pixel[0] : button.pixel[0], spec.along === "x" ? pixel[1] : button.pixel[1]]);
         continue;
       }

@@ -159,3 +159,21 @@ def test_numbers_are_formatted_for_reading(visit):
         "async v => v.map((await import('format')).short)", numbers
     )
     assert shown == ["0", "0", "0.610", "−1,230", "1.00", "1.40×10⁻¹¹", "6.88×10²¹", "500"]
+
+
+def test_a_handle_that_appears_while_its_move_is_unanswered_gets_a_place(visit):
+    student = visit("/valley")
+    placed = student.page.evaluate(
+        """async () => {
+            const { Handles } = await import("handles");
+            const stack = document.querySelector(".stack").cloneNode(true);
+            const scale = { compute: (value) => 10 * value };
+            const box = { grow_by: () => ({ contains: () => true }) };
+            const figure = () => ({ xScale: scale, yScale: scale, box });
+            const handles = new Handles(stack, figure, { awaits: () => true });
+            handles.update([{ gesture: "move", x: [1], y: [2], along: "x", first_number: null }]);
+            handles.place(0);
+            return handles.buttons[0].pixel;
+        }"""
+    )
+    assert placed == [10, 20]
