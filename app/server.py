@@ -19,6 +19,7 @@ from .shell.lecture import read_lectures
 from .shell.pages import Pages
 from .shell.tables import Shelf
 from .web import handlers
+from .web.door import Door
 from .web.health import Health
 from .web.room import Room
 from .web.socket import LessonSocket
@@ -67,7 +68,7 @@ def make_site(options: Options, room: Room | None = None) -> Application:
 async def listen(site: Application, sockets: list[socket], on_ready: Callable[[], None]) -> None:
     """Answer on sockets that are already bound, until SIGTERM."""
     server = HTTPServer(site, max_body_size=1000, idle_connection_timeout=75, body_timeout=10)
-    server.add_sockets(sockets)
+    doors = [Door(listener, server, site.settings["room"]) for listener in sockets]
     stop = asyncio.Event()
     with contextlib.suppress(NotImplementedError, RuntimeError):  # on Windows, or in a thread
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
@@ -75,7 +76,8 @@ async def listen(site: Application, sockets: list[socket], on_ready: Callable[[]
     try:
         await stop.wait()
     finally:
-        server.stop()
+        for door in doors:
+            door.close()
 
 
 def serve(

@@ -19,6 +19,11 @@ class Room:
     def is_full(self) -> bool:
         return sum(self.counts) >= self.places
 
+    @property
+    def is_ahead(self) -> bool:
+        """Whether another worker has fewer visitors than this one."""
+        return self.counts[self.worker] > min(self.counts)
+
     def enter(self) -> bool:
         self.counts[self.worker] += 1  # First, so that two workers cannot both take the last place.
         if sum(self.counts) > self.places:
