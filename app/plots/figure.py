@@ -8,8 +8,9 @@ from typing import Any
 
 import bokeh
 from bokeh.core.enums import RenderLevelType
-from bokeh.core.property.vectorization import Field
+from bokeh.core.property.vectorization import Field, Value
 from bokeh.core.serialization import Serializer
+from bokeh.model import Model
 from bokeh.models import (
     ColumnDataSource,
     LinearAxis,
@@ -26,6 +27,9 @@ from .holo import overlay
 from .plot import Axis, Layer, Plot, Style
 from .theme import FONT, color
 
+Part = tuple[str, Style, RenderLevelType]
+Encoded = dict[str, Any]
+
 _LABEL: Style = (
     ("text", "text"),
     ("x_offset", "dx"),
@@ -34,7 +38,10 @@ _LABEL: Style = (
     ("text_baseline", "middle"),
     ("text_font_size", "13px"),
     ("text_font_style", "bold"),
+    ("text_color", "color"),
 )
+_HALO: Style = (("text_outline_color", color("surface")), ("text_outline_width", 3))
+_LABEL_PARTS: list[Part] = [("Text", (*_LABEL, *_HALO), "overlay"), ("Text", _LABEL, "overlay")]
 
 
 def figure_for(plot: Plot) -> str:
@@ -46,24 +53,40 @@ def figure_for(plot: Plot) -> str:
 
 @lru_cache(maxsize=512)
 def _figure(x: Axis, y: Axis, layers: tuple[tuple[str, Style, bool], ...], holoviews: bool) -> str:
-    if holoviews:
-        figure = overlay(x, y, [(glyph, style) for glyph, style, _ in layers])
-    else:
-        figure = Figure(
-            x_range=Range1d(start=1, end=10),
-            y_range=Range1d(start=1, end=10),
-            x_scale=LogScale() if x.log else LinearScale(),
-            y_scale=LogScale() if y.log else LinearScale(),
-            renderers=[_renderer(glyph, style) for glyph, style, _ in layers],
-        )
-    figure.update(below=[_axis(x)], left=[_axis(y)], min_border_left=50 if y.visible else 8)
-
     # What the player moves is on the overlay canvas, which repaints without the rest. So is
     # whatever follows it, to keep the order.
     moving = accumulate((moves for _, _, moves in layers), or_)
-    for renderer, moves in zip(figure.renderers, moving, strict=True):
-        renderer.level = "overlay" if moves else "glyph"
-    return _finish(figure)
+    parts: list[Part] = [
+        (glyph, style, "overlay" if moves else "glyph")
+        for (glyph, style, _), moves in zip(layers, moving, strict=True)
+    ]
+    if holoviews:
+        figure = overlay(x, y, [(glyph, style) for glyph, style, _ in parts])
+        for renderer, (_, _, level) in zip(figure.renderers, parts, strict=True):
+            renderer.level = level
+        root, parts = _themed(figure, x, y), []
+    else:
+        root = _blank(x, y)
+
+    # Bokeh's models are slow to make and to encode, so figures share their encoded parts.
+    parts += _LABEL_PARTS
+    renderers = [_renderer(*part, parts[:place].count(part)) for place, part in enumerate(parts)]
+    attributes = root["attributes"]
+    root = root | {
+        "attributes": attributes | {"renderers": attributes.get("renderers", []) + renderers}
+    }
+    return json.dumps({"version": bokeh.__version__, "roots": [root]}, separators=(",", ":"))
+
+
+@cache
+def _blank(x: Axis, y: Axis) -> Encoded:
+    figure = Figure(
+        x_range=Range1d(start=1, end=10),
+        y_range=Range1d(start=1, end=10),
+        x_scale=LogScale() if x.log else LinearScale(),
+        y_scale=LogScale() if y.log else LinearScale(),
+    )
+    return _themed(figure, x, y)
 
 
 def _axis(axis: Axis) -> LinearAxis | LogAxis:
@@ -89,10 +112,10 @@ def _axis(axis: Axis) -> LinearAxis | LogAxis:
     return made
 
 
-def _finish(figure: Figure) -> str:
-    """Give a figure the shared theme and the layers for labels, and serialize it."""
-    figure.renderers.extend(_label_layers())
+def _themed(figure: Figure, x: Axis, y: Axis) -> Encoded:
     figure.update(
+        below=[_axis(x)],
+        left=[_axis(y)],
         sizing_mode="stretch_both",
         title=None,
         toolbar_location=None,
@@ -102,27 +125,30 @@ def _finish(figure: Figure) -> str:
         min_border_top=6,
         min_border_right=8,
         min_border_bottom=1,
+        min_border_left=50 if y.visible else 8,
     )
-    # Not through a Document, which would own the renderers that all figures share.
-    root = Serializer(deferred=False).encode(figure)
-    return json.dumps({"version": bokeh.__version__, "roots": [root]}, separators=(",", ":"))
+    return _encode(figure)
 
 
-@cache
-def _label_layers() -> "list[GlyphRenderer[Any]]":
-    """The labels' halos, and the labels."""
-    font = (*_LABEL, ("text_font", {"value": FONT}), ("text_color", "color"))
-    halo = (("text_outline_color", color("surface")), ("text_outline_width", 3))
-    return [_renderer("Text", (*font, *halo), "overlay"), _renderer("Text", font, "overlay")]
-
-
-def _renderer(glyph: str, style: Style, level: RenderLevelType = "glyph") -> "GlyphRenderer[Any]":
+@lru_cache(maxsize=2048)
+def _renderer(glyph: str, style: Style, level: RenderLevelType, copy: int) -> Encoded:
+    """Equal layers of one figure need ids of their own, so each asks for another `copy`."""
     shape = getattr(glyphs, glyph)(**dict(style))
+    if glyph == "Text":
+        shape.text_font = Value(FONT)
     specs = (shape.lookup(name).get_value(shape) for name in shape.dataspecs())
-    return GlyphRenderer(
-        glyph=shape,
-        data_source=ColumnDataSource({spec.field: [] for spec in specs if isinstance(spec, Field)}),
-        selection_glyph=None,
-        nonselection_glyph=None,
-        level=level,
+    columns = ColumnDataSource({spec.field: [] for spec in specs if isinstance(spec, Field)})
+    return _encode(
+        GlyphRenderer(
+            glyph=shape,
+            data_source=columns,
+            selection_glyph=None,
+            nonselection_glyph=None,
+            level=level,
+        )
     )
+
+
+def _encode(model: Model) -> Encoded:
+    encoded: Encoded = Serializer(deferred=False).encode(model)
+    return encoded
