@@ -82,8 +82,9 @@ class Bowl:
         return np.asarray(self.axes.T * self.curvatures @ self.axes)
 
     def gradient(self, w: Array) -> Array:
-        """∇J = H (w − minimum): what the rows would give, however many they are."""
-        return np.asarray(self.hessian.dot(w - self.minimum))
+        """∇J = H (w − minimum) for weights (..., p): what the rows would give, however many."""
+        gradient: Array = (w - self.minimum).dot(self.hessian)
+        return gradient
 
     def shares(self, w: Array) -> Array:
         """The loss above the floor, split among the axes: (..., p) for weights (..., p)."""
@@ -111,7 +112,10 @@ class Bowl:
             left = (s * math.exp(2 * step * d) for s, d in zip(shares, decays, strict=True))
             return sum(left) <= target
 
-        steps = bisect_left(range(COUNTABLE_STEPS), True, key=converged)
+        enough = 1
+        while enough < COUNTABLE_STEPS and not converged(enough):
+            enough *= 10
+        steps = bisect_left(range(enough), True, key=converged)
         return steps if steps < COUNTABLE_STEPS else None
 
 

@@ -1,7 +1,7 @@
 """Four learning rates race from one start, and three rules say when to stop one of them."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from types import MappingProxyType
 
 import numpy as np
@@ -9,7 +9,6 @@ import numpy as np
 from ..core.bowl import Bowl
 from ..core.descent import descend, plain
 from ..core.foresight import Outlook, steps_by_rate
-from ..core.losses import mse_gradient
 from ..core.rounding import significant
 from ..core.run import Verdict, foresee
 from ..data import customers
@@ -132,15 +131,14 @@ class LearningRate(LineFit):
     @cached_property
     def paths(self) -> dict[str, np.ndarray]:
         """The weights (steps + 1, p) of each runner. One that has blown up stays where it is."""
-        X, y, start = self.fit
         steps = next(length for length in LENGTHS if length >= max(self.final_step, self.step))
-        rates = np.array([entry.rate for entry in self.entries.values()])
-        starts = np.repeat(start[:, None], len(rates), axis=1)  # a column for each runner
+        rates = np.array([[entry.rate] for entry in self.entries.values()])
+        starts = np.tile(self.fit[2], (len(rates), 1))  # a row for each runner
         with np.errstate(over="ignore", invalid="ignore"):
-            race = descend(partial(mse_gradient, X, y[:, None]), starts, plain(rates), steps)
+            race = descend(self.bowl.gradient, starts, plain(rates), steps)
         return {
-            name: race[np.minimum(np.arange(steps + 1), entry.last), :, column]
-            for column, (name, entry) in enumerate(self.entries.items())
+            name: race[np.minimum(np.arange(steps + 1), entry.last), row]
+            for row, (name, entry) in enumerate(self.entries.items())
         }
 
     @cached_property

@@ -48,8 +48,6 @@ class TableLine(TableModel, LineFit):
         return summary
 
     def problem_in(self, kind: str) -> LineProblem:
-        if self.dataset is None:
-            return LineProblem.of(self.points, kind)
         return LineProblem.reduced(self.summary, kind)
 
     @property
