@@ -110,6 +110,7 @@ class Visitor:
         """Send a request, and return the scene or answer."""
         self.set("channel", "request", json.dumps({"id": next(self._ids), **request}))
         events = (await self.receive("PATCH-DOC"))["events"]
+        await self.receive("OK")  # Left unread, it would keep pings from being answered.
         reply = json.loads(next(event["new"] for event in events if event["attr"] == "scene"))
         return reply.get("scene", reply)
 
