@@ -87,10 +87,9 @@ def draw(m: LeastSquares) -> Picture:
         return Picture([plots.sizes(m), plots.costs(m)], ("sizes costs",), hints=hints)
     if m.view == "table":
         parts = [customers(m), equations(m, FEATURES)]
-        parts += [matrix(m, name, FEATURES) for name in ("plain", "covariance")]
-        return Picture(
-            parts, ("table plain", "equations covariance"), "3fr 2fr", "1fr 1.1fr", hints
-        )
+        parts += [matrix(m, "plain", FEATURES), matrix(m, "covariance", FEATURES, "second")]
+        layout = ("table table signs", "equations equations signs", "plain covariance signs")
+        return Picture([*parts, plots.signs(m)], layout, "1fr 1fr 1.2fr", "auto auto auto", hints)
     names, drawn = (
         ("feature 1", "feature 2"),
         "covariance" if m.centering == "centered" else "plain",

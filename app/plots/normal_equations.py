@@ -1,5 +1,7 @@
 """The plots of the lesson on least squares."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mathviz.core import normal_equations as algebra
@@ -7,7 +9,7 @@ from mathviz.models.least_squares import GRIPS, MOST_COLUMNS, MOST_ROWS, LeastSq
 
 from . import marks
 from .counting import boxes
-from .plot import Axis, Frame, Mark, Plot
+from .plot import Axis, Frame, Mark, Plot, padded
 
 ABOVE, BELOW = "second", "fourth"
 
@@ -74,6 +76,35 @@ def balance(m: LeastSquares) -> Plot:
         note="a block per point",
         lead=True,
         spoiler=True,
+    )
+
+
+def signs(m: LeastSquares) -> Plot:
+    """Why XᵀX / n and the covariance can differ in sign: they measure from different places."""
+    points = m.X[:, [0, -1]]
+    mean, (x, y) = points.mean(axis=0), points.T
+    frame = Frame.around(np.r_[x, 0], np.r_[y, 0])
+    frame = replace(frame, x=padded(frame.x, 0.06), y=padded(frame.y, 0.06))
+    return Plot(
+        "signs",
+        "Months times tickets",
+        "The four customers by months and tickets. Measured from zero the mean product is "
+        "[[plain.2]]; measured from the mean it is [[covariance.2]].",
+        Axis("months"),
+        Axis("tickets"),
+        frame,
+        [
+            marks.rule(frame, "rule", x=0, y=0),
+            marks.segments(np.zeros_like(points), points, "muted", 1.2),
+            marks.segments(np.broadcast_to(mean, points.shape), points, "second", 3),
+            marks.dots(points, size=9),
+            marks.ring((0, 0)),
+            marks.ring(mean, "second"),
+            marks.label("from zero", (0, 0), sides=["below", "right"]),
+            marks.label("from the mean", mean, "second", sides=["right", "above"]),
+        ],
+        facts={"from zero": "[[plain.2]]", "from the mean": "[[covariance.2]]"},
+        note="on average",
     )
 
 

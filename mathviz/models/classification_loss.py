@@ -9,6 +9,7 @@ from sklearn import config_context, metrics
 
 from ..core.classifier import SUREST, baseline, score_of, separation, train
 from ..core.losses import MARGIN_LOSSES
+from ..core.penalty import RIDGE, logistic_c
 from ..core.rounding import significant, snap
 from ..data.classes import COUNT, two_classes
 from .base import Frames, Refused, Values, gesture
@@ -224,7 +225,7 @@ class ClassificationLoss(SeededPoints):
             ),
             "setup": "setup_boundary" if self.view == "boundary" else "setup_customers",
             "strength": "penalized" if penalized else "plain",
-            "C": 1 / (2 * COUNT * max(self.penalty, 1e-300)),
+            "C": logistic_c(max(self.penalty, 1e-300), COUNT, RIDGE),
         }
 
     @gesture
