@@ -72,12 +72,25 @@ async def listen(site: Application, sockets: list[socket], on_ready: Callable[[]
     stop = asyncio.Event()
     with contextlib.suppress(NotImplementedError, RuntimeError):  # on Windows, or in a thread
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
+    sweeper = asyncio.create_task(sweep(site.settings["room"]))
     on_ready()
     try:
         await stop.wait()
     finally:
+        sweeper.cancel()
         for door in doors:
             door.close()
+
+
+async def sweep(room: Room, every: float = 1) -> None:
+    """Free what a class has left behind once it is gone, when the pause holds nobody up."""
+    was_used = False
+    while True:
+        await asyncio.sleep(every)
+        is_used = room.counts[room.worker] > 0
+        if was_used and not is_used:
+            gc.collect()
+        was_used = is_used
 
 
 def serve(

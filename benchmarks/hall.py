@@ -156,7 +156,7 @@ async def tenfold(workers: int) -> None:
             *("visitors", "wait, ms (median / 95% / worst)", "answers, ms (the same)"),
             *("failures", "server's cores", "crowd's cores", "MB a visitor"),
         )
-        for size in (2 * CLASS, 4 * CLASS, 6 * CLASS, 10 * CLASS):
+        for size in (2 * CLASS, 3 * CLASS, 4 * CLASS, 6 * CLASS, 10 * CLASS):
             crowd.waits.clear()
             crowd.answers.clear()
             newcomers = size - len(crowd.visitors)

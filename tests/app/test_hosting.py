@@ -1,12 +1,16 @@
 """Errors, health, logs and the door."""
 
+import asyncio
 import logging
 import re
 
 import pytest
 
 from benchmarks.visitor import TurnedAway, Visitor, fetch
+from mathviz.app import server
 from mathviz.app.shell import pages
+from mathviz.app.web.room import Room
+from tests.app.loop import run_async
 
 
 def fail(*args):
@@ -80,3 +84,19 @@ def test_only_a_websocket_takes_a_place(attend):
             visitor.close()
 
     attend(scenario)
+
+
+def test_garbage_is_collected_once_when_the_last_visitor_has_left(monkeypatch):
+    room, present = Room(5), []
+    monkeypatch.setattr(server.gc, "collect", lambda: present.append(sum(room.counts)))
+
+    async def scenario():
+        sweeper = asyncio.create_task(server.sweep(room, every=0))
+        for move in (room.enter, room.enter, room.leave, room.leave):
+            move()
+            for _ in range(5):
+                await asyncio.sleep(0)
+        sweeper.cancel()
+
+    run_async(scenario())
+    assert present == [0]
