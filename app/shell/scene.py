@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64encode
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any
 
@@ -14,6 +14,7 @@ from mathviz.models.own_table import TableModel
 
 from ..plots.figure import figure_for
 from ..plots.plot import Handle, Label, Layer, Plot
+from ..plots.table import Cell
 from .lesson import Lesson
 from .tables import Desk
 
@@ -47,7 +48,7 @@ def scene_of(lesson: Lesson[Any], model: Model, desk: Desk | None = None) -> dic
         "frames": model.frames,
         "row": model.cursor_row,
         "finalStep": model.final_step,
-        "plots": [_plot(p) if isinstance(p, Plot) else asdict(p) for p in picture.plots],
+        "plots": [_plot(p) if isinstance(p, Plot) else vars(p) for p in picture.plots],
         "layout": {"areas": picture.layout, "columns": picture.columns, "rows": picture.rows},
         "hints": {name: vars(hint) for name, hint in picture.hints.items()},
     }
@@ -84,7 +85,9 @@ class Packer:
         blobs: dict[str, Any] = {}
         used: set[str] = set()
 
-        def refer(value: Bulk | np.ndarray | np.generic) -> Any:
+        def refer(value: Bulk | Cell | np.ndarray | np.generic) -> Any:
+            if isinstance(value, Cell):
+                return vars(value)
             if isinstance(value, np.generic):
                 return value.item()
             content = value.text.encode() if isinstance(value, Bulk) else value.tobytes()

@@ -16,6 +16,7 @@ Stop = Callable[[list[Array]], bool]
 
 def plain(rate: float | Array) -> Rule:
     """Plain descent: w ← w − η∇J."""
+    rate = np.asarray(rate)  # NumPy would otherwise convert it at every step.
     return lambda w, gradient: w - rate * gradient
 
 

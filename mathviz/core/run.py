@@ -10,6 +10,7 @@ from .arrays import Array
 from .bowl import Bowl
 from .descent import descend, plain
 from .rounding import ROUND_OFF, snap, snap_weights
+from .stopping import repeats
 
 MAX_STEPS = 500
 # A run lasts for the shortest of these that shows its verdict.
@@ -86,7 +87,8 @@ def run_descent(bowl: Bowl, start: Array, rate: float, at_least: int = 0) -> Run
     elif verdict is Verdict.AT_MINIMUM and rate > bowl.limit:  # Only round-off would move.
         steps = 0
 
-    path = descend(bowl.gradient, start, plain(rate), steps)
+    path = descend(bowl.gradient, start, plain(rate), steps, repeats)
+    path = np.vstack([path, np.resize(path[-2:], (steps + 1 - len(path), len(start)))])
 
     columns = bowl.column_sizes
     size = np.abs(start * columns).max() + np.abs(bowl.minimum * columns).max()

@@ -8,7 +8,7 @@ import numpy as np
 
 from .arrays import Array
 from .bowl import TOLERANCE
-from .descent import descend
+from .descent import descend, plain
 from .path import Regression
 from .penalty import penalty, soft_threshold
 from .rounding import ROUND_OFF, snap
@@ -85,20 +85,21 @@ class Objective:
         error = np.max(np.abs(v - self.exact) / size, axis=-1)
         return np.asarray(np.floor(-np.log10(np.clip(error, 0.9 * 10.0**-MOST_DIGITS, 1))), int)
 
-    def walk(self, rate: float) -> Array:
+    def walk(self, rate: float, most: int = MAX_STEPS) -> Array:
         """Descend from 0. Σ|w| has no slope at 0, so it acts by soft-thresholding each step."""
         r, hessian = self.regression, self.hessian
         pull = 2 * np.r_[r.intercept, r.y @ r.Z / len(r.y)] @ self.units
         amount = rate * self.lam * self.rho * np.r_[0, self.units.diagonal()[1:]]
+        step = plain(rate)
 
         def rule(v: Array, gradient: Array) -> Array:
-            v = v - rate * gradient
+            v = step(v, gradient)
             return soft_threshold(v, amount) if self.lam * self.rho else v
 
         # A diverging run ends long before its numbers overflow.
         decades = math.log10(max(2 * rate / self.limit - 1, 1.001))
-        steps = min(MAX_STEPS, math.ceil(30 / decades))
-        return descend(lambda v: hessian @ v - pull, np.zeros(len(pull)), rule, steps)
+        steps = min(most, math.ceil(30 / decades))
+        return descend(lambda v: hessian.dot(v) - pull, np.zeros(len(pull)), rule, steps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,9 +115,12 @@ class Training:
     @classmethod
     def of(cls, objective: Objective, rate: float, tolerance: float) -> "Training":
         """Each round measures the loss and steps, then stops if the loss had hardly changed."""
-        path = objective.walk(rate)
-        loss = objective(path)
-        settled = np.flatnonzero(np.abs(np.diff(loss[:-1])) < tolerance) + 2
+        for most in (MAX_STEPS // 5, MAX_STEPS):  # Most runs settle early.
+            path = objective.walk(rate, most)
+            loss = objective(path)
+            settled = np.flatnonzero(np.abs(np.diff(loss[:-1])) < tolerance) + 2
+            if len(settled):
+                break
         blown_up = np.flatnonzero(loss > BLOW_UP**2 * loss[0])
         end = min(len(path) - 1, *settled[:1], *blown_up[:1], MAX_STEPS)
         weights = objective.weights

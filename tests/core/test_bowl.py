@@ -85,3 +85,13 @@ def test_the_four_customers_threshold():
     assert (bowl.condition_number, bowl.limit, bowl.best_rate) == pytest.approx(
         (343.480979468684, 0.00046756810545005756, 0.00046621079362932594), rel=1e-9
     )
+
+
+@pytest.mark.parametrize("rate", [0, 0.25, 0.3, 0.5])
+@pytest.mark.parametrize("swing", [2.0**-12, 1])
+def test_a_run_that_repeats_itself_still_follows_the_closed_form(rate, swing):
+    curvatures, minimum = np.array([4.0, 2.0]), np.array([1.0, 3.0])
+    away = np.array([swing, 1])
+    run = run_descent(Bowl(minimum, 0.1, curvatures, np.eye(2)), minimum + away, rate, 200)
+    expected = minimum + away * (1 - rate * curvatures) ** np.arange(201)[:, None]
+    np.testing.assert_allclose(run.path, expected, rtol=1e-12)
