@@ -51,7 +51,7 @@ def single(m: Distributions) -> Plot:
     return Plot(
         "pile",
         "Draws and exact " + ("stems" if m.law.discrete else "curve"),
-        "[[hits]] of [[draws]] draws have [[event]]. The exact probability is [[percent]]%.",
+        f"[[hits]] of [[draws]] draws have [[event]]. The exact probability is {chance(m)}.",
         Axis(X_LABELS[m.family]),
         Axis(stem if m.law.discrete else "density: probability per unit of x"),
         frame,
@@ -67,7 +67,7 @@ def single(m: Distributions) -> Plot:
             marks.label("latest: [[latest]]", latest, sides=("above",)),
         ],
         note=legend(m, "draw"),
-        facts={"below": "[[below]]%", "P([[event]]) =": "[[percent]]%", "above": "[[above]]%"},
+        facts={"below": "[[below]]%", "P([[event]]) =": chance(m), "above": "[[above]]%"},
         lead=True,
     )
 
@@ -78,6 +78,12 @@ def legend(m: Distributions, thing: str) -> str:
     return f"a brick per {thing}" if m.draws <= piles.MOST_BRICKS else f"{m.draws:,} {thing}s"
 
 
+def chance(m: Distributions) -> str:
+    """The exact probability, never rounded to a certainty."""
+    words = {"nearly_always": "almost 100%", "nearly_never": "almost 0"}
+    return words.get(m.values["exactly"], "[[percent]]%")
+
+
 def settling(m: Distributions) -> Plot:
     frame, path = Frame((1, MAX_DRAWS * 1.3), (-4, 104)), piles.running_share(m.single)
     exact = m.values["percent"]
@@ -85,7 +91,7 @@ def settling(m: Distributions) -> Plot:
     return Plot(
         "share",
         "The share settles down",
-        "The share inside the interval is [[share]]% so far. It tends to [[percent]]%.",
+        f"The share inside the interval is [[share]]% so far. It tends to {chance(m)}.",
         Axis("draws so far", log=True),
         Axis("% inside the interval"),
         frame,
@@ -94,8 +100,8 @@ def settling(m: Distributions) -> Plot:
             marks.rule(frame, "run", y=exact, width=2),
             marks.curve(path, "second"),
             marks.dots(path[-1:], "second", 9),
-            marks.label("exact [[percent]]%", (MAX_DRAWS, exact), "run", sides=(other,)),
-            marks.label("counted [[share]]%", path[-1:], "second", sides=(side,), gap=14),
+            marks.label(f"exact {chance(m)}", (MAX_DRAWS, exact), "run", sides=(other,)),
+            marks.label("counted [[share]]%", path[-1:], "second", sides=(side,), gap=34),
         ],
         facts={"inside": "[[hits]] of [[draws]]"},
         spoiler=True,

@@ -131,3 +131,8 @@ def test_an_end_of_a_count_is_a_whole_number():
     model.move_end(-0.7, 0, 0)
     model.move_end(9.6, 0, 1)
     assert model.handles == [0, 10]
+
+
+def test_no_plot_rounds_a_probability_to_a_certainty():
+    plot = draw(opened("low=0&high=90")).plots[0]
+    assert plot.facts["P([[event]]) ="] == "almost 100%"
