@@ -85,8 +85,8 @@ class Objective:
         error = np.max(np.abs(v - self.exact) / size, axis=-1)
         return np.asarray(np.floor(-np.log10(np.clip(error, 0.9 * 10.0**-MOST_DIGITS, 1))), int)
 
-    def walk(self, rate: float, most: int = MAX_STEPS) -> Array:
-        """Descend from 0. Σ|w| has no slope at 0, so it acts by soft-thresholding each step."""
+    def walk(self, rate: float, path: Array, most: int) -> Array:
+        """Extend a path to `most` steps. Σ|w| has no slope at 0, so each step soft-thresholds."""
         r, hessian = self.regression, self.hessian
         pull = 2 * np.r_[r.intercept, r.y @ r.Z / len(r.y)] @ self.units
         amount = rate * self.lam * self.rho * np.r_[0, self.units.diagonal()[1:]]
@@ -98,8 +98,9 @@ class Objective:
 
         # A diverging run ends long before its numbers overflow.
         decades = math.log10(max(2 * rate / self.limit - 1, 1.001))
-        steps = min(most, math.ceil(30 / decades))
-        return descend(lambda v: hessian.dot(v) - pull, np.zeros(len(pull)), rule, steps)
+        left = min(most, math.ceil(30 / decades)) + 1 - len(path)
+        onward = descend(lambda v: hessian.dot(v) - pull, path[-1], rule, left)
+        return np.vstack([path, onward[1:]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,9 +116,10 @@ class Training:
     @classmethod
     def of(cls, objective: Objective, rate: float, tolerance: float) -> "Training":
         """Each round measures the loss and steps, then stops if the loss had hardly changed."""
+        path, loss = np.zeros((1, len(objective.units))), np.empty(0)
         for most in (MAX_STEPS // 5, MAX_STEPS):  # Most runs settle early.
-            path = objective.walk(rate, most)
-            loss = objective(path)
+            path = objective.walk(rate, path, most)
+            loss = np.r_[loss, objective(path[len(loss) :])]
             settled = np.flatnonzero(np.abs(np.diff(loss[:-1])) < tolerance) + 2
             if len(settled):
                 break
