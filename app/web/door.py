@@ -10,6 +10,7 @@ from tornado.iostream import IOStream
 from .room import Room
 
 HEAD_START = 0.01  # seconds
+AT_ONCE = 128  # A flood of connections must leave time for those inside.
 
 
 class Door:
@@ -37,7 +38,7 @@ class Door:
 
     def _answer(self) -> None:
         with suppress(BlockingIOError, ConnectionAbortedError):
-            while True:
+            for _ in range(AT_ONCE):
                 connection, address = self.listener.accept()
                 self.server.handle_stream(IOStream(connection), address)
 
