@@ -87,7 +87,9 @@ def chance(m: Distributions) -> str:
 def settling(m: Distributions) -> Plot:
     frame, path = Frame((1, MAX_DRAWS * 1.3), (-4, 104)), piles.running_share(m.single)
     exact = m.values["percent"]
-    side, other = ("above", "below") if m.values["share"] >= exact else ("below", "above")
+    # The count's label takes the side that its curve did not come from.
+    lately = path[path[:, 0] > m.draws / 3, 1] - m.values["share"]
+    side, other = ("below", "above") if lately.sum() >= 0 else ("above", "below")
     return Plot(
         "share",
         "The share settles down",
@@ -100,8 +102,8 @@ def settling(m: Distributions) -> Plot:
             marks.rule(frame, "run", y=exact, width=2),
             marks.curve(path, "second"),
             marks.dots(path[-1:], "second", 9),
-            marks.label(f"exact {chance(m)}", (MAX_DRAWS, exact), "run", sides=(other,)),
-            marks.label("counted [[share]]%", path[-1:], "second", sides=(side,), gap=34),
+            marks.label(f"exact: {chance(m)}", (MAX_DRAWS, exact), "run", sides=(other,)),
+            marks.label("counted: [[share]]%", path[-1:], "second", sides=(side,), gap=14),
         ],
         facts={"inside": "[[hits]] of [[draws]]"},
         spoiler=True,

@@ -1,7 +1,5 @@
 """The plots of the lesson on least squares."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from mathviz.core import normal_equations as algebra
@@ -83,8 +81,7 @@ def signs(m: LeastSquares) -> Plot:
     """Why XᵀX / n and the covariance can differ in sign: they measure from different places."""
     points = m.X[:, [0, -1]]
     mean, (x, y) = points.mean(axis=0), points.T
-    frame = Frame.around(np.r_[x, 0], np.r_[y, 0])
-    frame = replace(frame, x=padded(frame.x, 0.06), y=padded(frame.y, 0.06))
+    frame = Frame(padded(np.r_[x, 0], 0.14), padded(np.r_[y, 0], 0.28))
     return Plot(
         "signs",
         "Months times tickets",
