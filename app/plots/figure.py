@@ -8,7 +8,7 @@ from typing import Any
 
 import bokeh
 from bokeh.core.enums import RenderLevelType
-from bokeh.core.property.vectorization import Field, Value
+from bokeh.core.property.vectorization import Field
 from bokeh.core.serialization import Serializer
 from bokeh.model import Model
 from bokeh.models import (
@@ -29,19 +29,6 @@ from .theme import FONT, color
 
 Part = tuple[str, Style, RenderLevelType]
 Encoded = dict[str, Any]
-
-_LABEL: Style = (
-    ("text", "text"),
-    ("x_offset", "dx"),
-    ("y_offset", "dy"),
-    ("text_align", "center"),
-    ("text_baseline", "middle"),
-    ("text_font_size", "13px"),
-    ("text_font_style", "bold"),
-    ("text_color", "color"),
-)
-_HALO: Style = (("text_outline_color", color("surface")), ("text_outline_width", 3))
-_LABEL_PARTS: list[Part] = [("Text", (*_LABEL, *_HALO), "overlay"), ("Text", _LABEL, "overlay")]
 
 
 def figure_for(plot: Plot) -> str:
@@ -69,7 +56,6 @@ def _figure(x: Axis, y: Axis, layers: tuple[tuple[str, Style, bool], ...], holov
         root = _blank(x, y)
 
     # Bokeh's models are slow to make and to encode, so figures share their encoded parts.
-    parts += _LABEL_PARTS
     renderers = [_renderer(*part, parts[:place].count(part)) for place, part in enumerate(parts)]
     attributes = root["attributes"]
     root = root | {
@@ -134,8 +120,6 @@ def _themed(figure: Figure, x: Axis, y: Axis) -> Encoded:
 def _renderer(glyph: str, style: Style, level: RenderLevelType, copy: int) -> Encoded:
     """Equal layers of one figure need ids of their own, so each asks for another `copy`."""
     shape = getattr(glyphs, glyph)(**dict(style))
-    if glyph == "Text":
-        shape.text_font = Value(FONT)
     specs = (shape.lookup(name).get_value(shape) for name in shape.dataspecs())
     columns = ColumnDataSource({spec.field: [] for spec in specs if isinstance(spec, Field)})
     return _encode(

@@ -1,42 +1,57 @@
 // Turns off what BokehJS does for tools that no figure here has. These are private names.
 
 export function tune() {
-  const { build_view } = Bokeh.require("core/build_views");
+  const { BaseCoordinateSpec } = Bokeh.require("core/properties");
+  const { Indices } = Bokeh.require("core/types");
   const { prototype: renderer } = Bokeh.require("models/renderers/glyph_renderer").GlyphRendererView;
   const base = Object.getPrototypeOf(renderer);
 
-  // A renderer keeps four more copies of its glyph, for selecting, muting and panning.
+  // For selecting, muting, hovering and panning, a renderer keeps five more copies of its glyph, a
+  // filter, a spatial index and a styled element. Without them it only paints.
   Object.assign(renderer, {
     async lazy_initialize() {
-      await base.lazy_initialize.call(this);
-      this.cds_view = await build_view(this.model.view, { parent: this });
-      this.glyph = await this.build_glyph_view(this.model.glyph);
-      this.selection_glyph = this.nonselection_glyph = this.muted_glyph = this.decimated_glyph = this.glyph;
-      await this.set_data();
+      const glyph = (this.glyph = await this.build_glyph_view(this.model.glyph));
+      await glyph.set_data(this.model.data_source, new Indices(0));
+      glyph.set_visuals(this.model.data_source, new Indices(0));
+      this.columns = [...glyph.model].filter((property) => property.get_value()?.field);
+      this.rows = [];
     },
-    async set_data() {
-      this.all_indices = this.model.view.indices;
-      await this.glyph.set_data(this.model.data_source, this.all_indices);
-      await this.set_visuals();
+    /** Styles that are the same for every row stay as they are. */
+    refill(data) {
+      const { glyph, model: { data_source: source } } = this;
+      source.setv({ data }, { check_eq: false, silent: true });
+      for (const column of this.columns) {
+        glyph[column.attr] = column instanceof BaseCoordinateSpec ? glyph._transform_array(column, column.array(source)) : column.uniform(source);
+      }
+      glyph._data_size = Object.values(data)[0].length;
+      if (this.rows.length !== glyph._data_size) this.rows = [...Array(glyph._data_size).keys()];
+      this.plot_view.invalidate_painters(this);
     },
-    async set_visuals() {
-      this.glyph.set_visuals(this.model.data_source, this.all_indices);
-      this.glyph.after_visuals();
+    paint(ctx) {
+      if (!this.rows.length) return;
+      this.glyph.map_data();
+      this.glyph.paint(ctx, this.rows);
     },
-    update_position() {}, // It would rewrite a stylesheet at every paint.
-    map_data() { this.glyph.map_data(); },
-    _update_masked_indices() { return this.all_indices; },
-    children_views() { return [...base.children_views.call(this), this.cds_view, this.glyph]; },
+    connect_signals() {},
+    render_to() {},
+    r_after_render() {},
+    update_position() {},
+    has_finished: () => true,
+    children_views() { return [this.glyph]; },
     remove() {
-      this.cds_view.remove();
       this.glyph.remove();
       base.remove.call(this);
     },
   });
+  Object.assign(Bokeh.require("models/glyphs/glyph").GlyphView.prototype, {
+    index_data() {},
+    _define_attr(name, value) { this[name] = value; },
+  });
 
-  // Marks on the overlay canvas would spill over the axes.
-  Object.defineProperty(renderer, "needs_clip", { value: true });
+  // Scenes set the ranges, so no glyph is asked for its bounds.
+  Bokeh.require("models/plots/range_manager").RangeManager.prototype._update_dataranges = () => {};
 
-  // Reading a CSS variable for each stroke makes the browser recompute the page's styles.
+  // CSS variables, written at each paint and read for each stroke, make the browser recompute the page's styles.
+  Bokeh.require("core/dom_view").DOMComponentView.prototype._update_css_variables = () => {};
   Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
 }

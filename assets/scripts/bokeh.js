@@ -78,7 +78,6 @@ export class Figure {
         return names ? places.map((place) => names.get(place)) : ticks(places, log);
       };
     });
-    this.updates = new Set();
   }
 
   /** `fit` runs whenever the frame changes size, before the paint that follows. */
@@ -87,14 +86,17 @@ export class Figure {
     this.document.views_manager = views;
     const view = await views.build_view(this.model);
     Bokeh.index.add(view);
-    for (const renderer of view.computed_renderer_views) {
-      if (!renderer.update_data) continue;
-      const update = renderer.update_data.bind(renderer);
-      renderer.update_data = () => {
-        this.updates.add(update);
-        this.paintSoon();
-      };
-    }
+    this.layers = this.model.renderers.map((renderer) => view.renderer_views.get(renderer));
+    const moving = this.layers.filter((layer) => layer.model.level === "overlay");
+    view._paint_overlays = (ctx) => {
+      ctx.save();
+      ctx.beginPath();
+      ctx.rect_bbox(this.box);
+      ctx.clip(); // Bokeh lets these layers spill over the axes.
+      for (const layer of moving) layer.paint(ctx);
+      ctx.restore();
+      this.paintOnTop?.(ctx);
+    };
     this.view = view;
     // Bokeh's own scheduler waits for a timer and then a frame, which halves the frame rate.
     view.throttled_paint = async () => this.paintSoon();
@@ -114,11 +116,6 @@ export class Figure {
     this.painting ??= (async () => {
       await null; // for the rest of this change
       if (this.view._invalidate_all) this.view._invalidate_layout_if_needed();
-      while (this.updates.size) {
-        const updates = [...this.updates];
-        this.updates.clear();
-        await Promise.all(updates.map((update) => update()));
-      }
       if (this.view._invalidate_all || this.view._invalidated_painters.size) this.view.paint();
       this.painting = null;
     })();
@@ -161,8 +158,16 @@ export class Figure {
     specs.forEach((spec, i) => { this.axes[i].axis_label = spec.label.replace(/\$(?=\$)|\\(?=[[(])/g, "$&\u200b") || null; });
   }
 
-  /** Give a layer its columns; a negative index counts from the end. */
+  /** Give a layer its columns. */
   setData(index, data) {
-    this.model.renderers.at(index).data_source.setv({ data }, { check_eq: false });
+    this.layers[index].refill(data);
+    this.paintSoon();
+  }
+
+  /** `paint` gets the context of the overlay canvas, or of an export, after every layer. */
+  setOnTop(paint) {
+    this.paintOnTop = paint;
+    this.view._invalidated_painters.add({ model: { level: "overlay" } });
+    this.paintSoon();
   }
 }

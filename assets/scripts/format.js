@@ -1,7 +1,8 @@
 // Numbers as the page shows them.
 const SUPERSCRIPTS = Object.fromEntries([..."-0123456789"].map((c, i) => [c, "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"[i]]));
-const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 20 });
 
+// Intl takes a slow phone a tenth of a second to start, so small numbers do without it.
+const grouped = (whole) => (whole < 1000 ? String(whole) : whole.toLocaleString("en-US"));
 const signed = (value, text) => (value < 0 ? "−" : "") + text;
 const power = (exponent) => "10" + [...String(+exponent)].map((c) => SUPERSCRIPTS[c]).join("");
 
@@ -10,13 +11,13 @@ export function short(value) {
   if (typeof value !== "number") return String(value ?? "");
   if (!Number.isFinite(value)) return "undefined";
   const size = Math.abs(value);
-  if (Number.isInteger(size) && size < 1e7) return signed(value, grouped.format(size));
+  if (Number.isInteger(size) && size < 1e7) return signed(value, grouped(size));
   const rounded = Number(size.toPrecision(3));
   if (rounded >= 1e7 || rounded < 1e-4) {
     const [digits, exponent] = size.toExponential(2).split("e");
     return signed(value, `${digits}×${power(exponent)}`);
   }
-  return signed(value, rounded >= 1000 ? grouped.format(rounded) : size.toPrecision(3));
+  return signed(value, rounded >= 1000 ? grouped(rounded) : size.toPrecision(3));
 }
 
 /** Every digit, as Python reads it. */

@@ -3,6 +3,7 @@ import { arrowhead, at, reach } from "reveal";
 import { fill } from "slots";
 
 const SIDES = { right: [1, 0], left: [-1, 0], above: [0, -1], below: [0, 1], center: [0, 0] };
+const font = (look) => `bold ${13 * look.zoom}px Inter, system-ui, sans-serif`;
 const ruler = document.createElement("canvas").getContext("2d");
 
 function overlap(a, b) {
@@ -11,9 +12,9 @@ function overlap(a, b) {
   return Math.max(width, 0) * Math.max(height, 0);
 }
 
-/** The columns of the label layer. `look` gives the theme's colors and the size of its type. */
+/** Each label's text, role and middle pixel. `look` gives the theme's colors and the size of its type. */
 export function placeLabels(labels, { position, readings }, frame, figure, look) {
-  ruler.font = `bold ${13 * look.zoom}px Inter, system-ui, sans-serif`;
+  ruler.font = font(look);
   const { left, right, top, bottom } = figure.box;
   const anchors = labels.flatMap((label) => {
     let [x, y] = [at(label.x, position), at(label.y, position)];
@@ -25,12 +26,11 @@ export function placeLabels(labels, { position, readings }, frame, figure, look)
       text += " is off the map";
     }
     const size = 1.5 * label.gap * look.zoom;
-    return [{ label, text, data: [x, y], x: figure.xScale.compute(x), y: figure.yScale.compute(y), w: size, h: size }];
+    return [{ label, text, x: figure.xScale.compute(x), y: figure.yScale.compute(y), w: size, h: size }];
   });
 
   const taken = [...anchors];
-  const columns = { x: [], y: [], dx: [], dy: [], text: [], color: [] };
-  for (const anchor of anchors) {
+  return anchors.map((anchor) => {
     const [w, h] = [ruler.measureText(anchor.text).width + 4, 16 * look.zoom];
     const preferred = anchor.label.sides.map((side) => SIDES[side]);
     const corners = [[1, -1], [-1, -1], [1, 1], [-1, 1]];
@@ -47,10 +47,23 @@ export function placeLabels(labels, { position, readings }, frame, figure, look)
       };
       box.cost = taken.reduce((sum, other) => sum + overlap(box, other), rank);
       if (!best || box.cost < best.cost) best = box;
+      if (best.cost <= rank + 1) break; // No later side can cost less.
     }
     taken.push(best);
-    const row = [...anchor.data, best.x - anchor.x, best.y - anchor.y, anchor.text, look.colors[anchor.label.role]];
-    Object.values(columns).forEach((column, i) => column.push(row[i]));
+    return { text: anchor.text, role: anchor.label.role, x: best.x, y: best.y };
+  });
+}
+
+/** Each has a halo, so that it can be read over a line. */
+export function paintLabels(ctx, placed, look) {
+  ctx.save();
+  Object.assign(ctx, { font: font(look), textAlign: "center", textBaseline: "alphabetic", lineJoin: "round" });
+  Object.assign(ctx, { strokeStyle: look.colors.surface, lineWidth: 3 * look.zoom });
+  const drop = 4.5 * look.zoom; // from the middle to the baseline
+  for (const { text, x, y } of placed) ctx.strokeText(text, x, y + drop);
+  for (const { text, role, x, y } of placed) {
+    ctx.fillStyle = look.colors[role];
+    ctx.fillText(text, x, y + drop);
   }
-  return columns;
+  ctx.restore();
 }

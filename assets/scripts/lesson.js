@@ -18,6 +18,7 @@ const byId = (id) => document.getElementById(id);
 const root = document.documentElement;
 const stage = document.querySelector(".stage");
 const status = byId("status");
+const READING = 120; // ms
 const NOTHING = { values: {}, frames: {}, plots: [], hints: {}, layout: { areas: ["."] }, row: 0 };
 
 class Page {
@@ -28,9 +29,10 @@ class Page {
   constructor(config) {
     Object.assign(this, config);
     this.look = currentLook(this.colors);
-    this.player = new Player(() => {
+    this.player = new Player((gliding) => {
       this.changed = true;
-      this.showMoment();
+      if (gliding) this.glide();
+      else this.showMoment();
     });
     this.connection = new Connection(JSON.parse(byId("session").textContent), this);
     this.hand = new Hand(this);
@@ -132,9 +134,20 @@ class Page {
     this.showMoment();
   }
 
+  moment() { return { position: this.player.position, readings: this.readings(), asking: this.predict.asking }; }
+
+  /** A frame of Play. Text costs more than the plots do, and changes no faster than it can be read. */
+  glide() {
+    const { step, time } = this.worded;
+    if (step !== this.player.step && performance.now() - time > READING) return this.showMoment();
+    const moment = this.moment();
+    for (const plot of this.plots.values()) plot.glide?.(moment);
+  }
+
   showMoment() {
     if (this.scene.needs) return;
-    const moment = { position: this.player.position, readings: this.readings(), asking: this.predict.asking };
+    const moment = this.moment();
+    this.worded = { step: this.player.step, time: performance.now() };
     const streaming = this.hand.holds || Boolean(this.player.playing);
     // A screen reader hears the status when a drag or Play has ended, not at every frame.
     const resumes = status.ariaLive === "off" && !streaming;
@@ -144,7 +157,7 @@ class Page {
     if (this.scene.cursor !== "step") this.showControls(moment.readings);
     for (const show of this.texts) show(moment.readings);
     for (const plot of this.plots.values()) plot.show(moment);
-    if (this.changed) showAddress(this.query(), streaming);
+    if (this.changed && !streaming) showAddress(this.query());
   }
 }
 

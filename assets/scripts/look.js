@@ -1,6 +1,6 @@
 // The theme and the size of type, as the figures need them. Figures are built small and in light
 // colors; `restyle` changes that while their JSON is parsed.
-const SIZES = /^(line_width|size|text_outline_width|hatch_scale|min_border_left)$/;
+const SIZES = /^(line_width|size|hatch_scale|min_border_left)$/;
 
 export function currentLook(palette) {
   const root = document.documentElement;

@@ -56,7 +56,7 @@ export class Player {
       before = now;
       this.wanted += seconds * (4 + 0.6 * this.wanted);
       if (this.wanted >= end) return this.go(end);
-      this.onMove();
+      this.onMove(true);
       requestAnimationFrame(frame);
     };
     requestAnimationFrame(frame);

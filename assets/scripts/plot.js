@@ -1,13 +1,13 @@
 // One plot of the scene: its caption, its Bokeh figure, and the handles over it.
 import { Figure, loaded } from "bokeh";
 import { Handles } from "handles";
-import { placeLabels } from "labels";
+import { paintLabels, placeLabels } from "labels";
 import { Panel } from "panel";
 import { reach, reveal } from "reveal";
 import { fill, setText } from "slots";
 
 const same = (a, b) => a && Object.keys(b).every((key) => a[key] === b[key] || equalLists(a[key], b[key]));
-const equalLists = (a, b) => Array.isArray(a) && a.length === b.length && a.every((value, i) => value === b[i]);
+const equalLists = (a, b) => a?.every && a.length === b.length && a.every((value, i) => value === b[i]);
 
 /** The axis ranges that show a frame in so many pixels. */
 function ranges({ x, y, equal, keep }, width, height, log) {
@@ -50,7 +50,7 @@ export class Plot extends Panel {
     this.figure?.remove();
     this.source = this.spec.figure;
     this.shown = [];
-    this.frame = null;
+    this.frame = this.labels = null;
     const { spec } = this;
     this.camera?.remove();
     this.camera = null;
@@ -90,6 +90,12 @@ export class Plot extends Panel {
     this.built.then(() => this.draw());
   }
 
+  /** Move the marks on, and leave the text. */
+  glide(moment) {
+    this.moment = moment;
+    this.draw();
+  }
+
   draw() {
     const { figure, frame, moment, spec } = this;
     if (!frame || this.source !== spec.figure) return;
@@ -103,8 +109,10 @@ export class Plot extends Panel {
       put(index, hidden ? Object.fromEntries(Object.keys(data).map((name) => [name, []])) : data);
     });
     const placed = placeLabels(labels.filter((label) => !(label.spoiler && moment.asking)), moment, frame, figure, this.look);
-    put(spec.layers.length, placed);
-    put(spec.layers.length + 1, placed);
+    if (placed.length !== this.labels?.length || !placed.every((label, i) => same(this.labels[i], label))) {
+      this.labels = placed;
+      figure.setOnTop((ctx) => paintLabels(ctx, placed, this.look));
+    }
     this.handles.place(moment.position);
   }
 }

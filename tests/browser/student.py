@@ -88,7 +88,7 @@ class Student:
         return self.page.evaluate(
             """JSON.stringify(Bokeh.index.roots.map(({model}) => [
                 model.x_range.start, model.x_range.end, model.y_range.start, model.y_range.end,
-                model.renderers.slice(0, -2).map(r => Object.values(r.data_source.data)
+                model.renderers.map(r => Object.values(r.data_source.data)
                     .map(column => Array.from(column))),
             ]))"""
         )
