@@ -1,19 +1,28 @@
 """A page in real Chromium with a stopwatch inside it."""
 
+import ctypes
+import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-import psutil
 from playwright.sync_api import Browser
+
+
+def cpu_time(pid: int) -> float:
+    """A process's CPU time so far, in ms. psutil's counter moves in steps of 10 ms, too coarse."""
+    clock = ctypes.c_int()
+    if error := ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)):
+        raise OSError(error, f"No CPU clock for process {pid}")
+    return 1000 * time.clock_gettime(clock.value)
 
 
 class Timed:
     """A fresh browser profile. A `slow` one has a quarter of the CPU and 100 ms of delay."""
 
     def __init__(self, browser: Browser, server_pid: int, slow: bool = False) -> None:
-        self.server = psutil.Process(server_pid)
+        self.server_pid = server_pid
         self.page = browser.new_context(viewport={"width": 1366, "height": 700}).new_page()
         self.page.add_init_script(path=Path(__file__).with_name("stopwatch.js"))
         self.quiet = 400 if slow else 100
@@ -25,8 +34,7 @@ class Timed:
         self.page.context.close()
 
     def cpu(self) -> float:
-        """The server's CPU time so far, in ms."""
-        return 1000 * float(sum(self.server.cpu_times()[:2]))
+        return cpu_time(self.server_pid)
 
     def settle(self) -> dict[str, Any]:
         """Wait until something was painted and nothing more has been for a while."""
