@@ -3,10 +3,11 @@
 import json
 from base64 import b64encode
 from dataclasses import dataclass
-from hashlib import blake2b
+from functools import partial
 from typing import Any
 
 import numpy as np
+from xxhash import xxh3_64_hexdigest
 
 from mathviz.data.table import TableError
 from mathviz.models.base import Model
@@ -17,6 +18,8 @@ from ..plots.plot import Handle, Label, Layer, Plot
 from ..plots.table import Cell
 from .lesson import Lesson
 from .tables import Desk
+
+_dumps = partial(json.dumps, separators=(",", ":"), allow_nan=False, check_circular=False)
 
 
 @dataclass(frozen=True)
@@ -82,30 +85,35 @@ class Packer:
         self._sent: set[str] = set()
 
     def pack(self, scene: dict[str, Any]) -> str:
-        blobs: dict[str, Any] = {}
-        used: set[str] = set()
+        blobs: dict[str, str] = {}
+        names: dict[int, str] = {}  # Layers share arrays, which the scene keeps alive.
 
         def refer(value: Bulk | Cell | np.ndarray | np.generic) -> Any:
             if isinstance(value, Cell):
                 return vars(value)
             if isinstance(value, np.generic):
                 return value.item()
-            content = value.text.encode() if isinstance(value, Bulk) else value.tobytes()
-            kind = "" if isinstance(value, Bulk) else f"{value.dtype.str}{value.shape}"
-            name = blake2b(kind.encode() + content, digest_size=6).hexdigest()
-            if name not in used and name not in self._sent:
-                blobs[name] = _blob(value)
-            used.add(name)
+            if not (name := names.get(id(value))):
+                name = names[id(value)] = _name(value)
+                if name not in blobs and name not in self._sent:
+                    blobs[name] = f'"{name}":{_blob(value)}'
             return {"$": name}
 
-        body = json.dumps(scene, default=refer, separators=(",", ":"), allow_nan=False)
-        self._sent = used
-        return f'{{"blobs":{json.dumps(blobs, separators=(",", ":"))},"scene":{body}}}'
+        body = _dumps(scene, default=refer)
+        self._sent = set(names.values())
+        return f'{{"blobs":{{{",".join(blobs.values())}}},"scene":{body}}}'
 
 
-def _blob(value: Bulk | np.ndarray) -> Any:
+def _name(value: Bulk | np.ndarray) -> str:
     if isinstance(value, Bulk):
-        return {"value": value.text}
+        return xxh3_64_hexdigest(value.text.encode())[:12]
+    return xxh3_64_hexdigest(value.tobytes(), seed=hash((value.dtype.num, value.shape)))[:12]
+
+
+def _blob(value: Bulk | np.ndarray) -> str:
+    if isinstance(value, Bulk):
+        return _dumps({"value": value.text})
     if value.dtype.kind == "U":
-        return {"value": value.tolist()}
-    return {"float64": b64encode(value.astype("<f8").tobytes()).decode(), "shape": value.shape}
+        return _dumps({"value": value.tolist()})
+    numbers = b64encode(value.astype("<f8", copy=False).tobytes()).decode()
+    return f'{{"float64":"{numbers}","shape":{list(value.shape)}}}'  # Base64 needs no escaping.

@@ -40,6 +40,12 @@ class Control(Widget):
     def _get_properties(self, doc: Document | None) -> dict[str, Any]:
         return {"value": self.value}  # Panel's own would make stylesheets for every visit.
 
+    def _update_properties(self, *events: Any, doc: Document) -> dict[str, Any]:
+        return self._get_properties(doc)
+
+    def _process_events(self, events: dict[str, Any]) -> None:
+        self.value = events["value"]  # Panel's own spends 2 ms on a busy sign that no page shows.
+
     def bind(self, model: Model, refuse: Callable[[list[str]], None]) -> None:
         """Pass what the learner enters to the model, and the notice for a bad value to `refuse`."""
         self.param.watch(lambda event: refuse(model.read({self.setting.name: event.new})), "value")
