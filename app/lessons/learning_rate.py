@@ -85,5 +85,4 @@ LESSON = Lesson(
         Prediction("limit", {"rate": 0.3}, {"rate": 0.37}, near_the_limit),
         Prediction("stop", {"view": "stop", "rate": 0.3}, {"rate": 0.03}, where_it_stops),
     ),
-    heavy=True,
 )

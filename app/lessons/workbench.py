@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mathviz.core.run import MAX_STEPS
-from mathviz.models.workbench import Workbench, six_digits
+from mathviz.models.workbench import Workbench
 
 from ..plots import penalties, training
 from ..plots.penalties import LAMBDA, NAMES
@@ -61,8 +61,8 @@ def errors(m: Workbench) -> Plot:
 
 def weights(m: Workbench) -> Table:
     names = [penalties.short_name(m.sweep.table.names[j - 1]) for j in m.shown[1:]]
-    descent = [Cell(f"[[descent_text.{j}]]", "run") for j in range(len(m.shown))]
-    exact, library = (six_digits(m.values[name]).tolist() for name in ("exact", "library"))
+    descent = [Cell(f"[[descent.{j}]]", "run", digits=6) for j in range(len(m.shown))]
+    exact, library = ([Cell(w, digits=6) for w in m.values[k]] for k in ("exact", "library"))
     note = "standardized" if m.scaling == "standardized" else "in the table's own units"
     if len(names) < m.values["p"]:
         note += f"; top {len(names)} of [[p]]"

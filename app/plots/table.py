@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Cell:
-    """Text, which may hold slots, or a number.
+    """Text, which may hold slots, or a number. Numbers show so many significant `digits`.
 
     With `edit`, a gesture and a number, the learner may type a new value; the gesture gets that
     value and the number. With `press`, the cell is a button that sends the number alone.
@@ -18,6 +18,7 @@ class Cell:
     edit: tuple[str, int] | None = None
     press: tuple[str, int] | None = None
     spoiler: bool = False
+    digits: int = 3
 
 
 @dataclass(frozen=True)

@@ -6,18 +6,18 @@ const grouped = (whole) => (whole < 1000 ? String(whole) : whole.toLocaleString(
 const signed = (value, text) => (value < 0 ? "−" : "") + text;
 const power = (exponent) => "10" + [...String(+exponent)].map((c) => SUPERSCRIPTS[c]).join("");
 
-/** Three significant digits; whole numbers stay whole. */
-export function short(value) {
+/** So many significant digits; whole numbers stay whole. */
+export function short(value, digits = 3) {
   if (typeof value !== "number") return String(value ?? "");
   if (!Number.isFinite(value)) return "undefined";
   const size = Math.abs(value);
   if (Number.isInteger(size) && size < 1e7) return signed(value, grouped(size));
-  const rounded = Number(size.toPrecision(3));
+  const rounded = Number(size.toPrecision(digits));
   if (rounded >= 1e7 || rounded < 1e-4) {
-    const [digits, exponent] = size.toExponential(2).split("e");
-    return signed(value, `${digits}×${power(exponent)}`);
+    const [mantissa, exponent] = size.toExponential(digits - 1).split("e");
+    return signed(value, `${mantissa}×${power(exponent)}`);
   }
-  return signed(value, rounded >= 1000 ? grouped(rounded) : size.toPrecision(3));
+  return signed(value, rounded >= 10 ** digits ? grouped(rounded) : size.toPrecision(digits));
 }
 
 /** Every digit, as Python reads it. */

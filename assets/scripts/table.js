@@ -64,7 +64,7 @@ export class Table extends Panel {
     super.show(moment);
     clearTimeout(this.resting); // Not during Play or a drag, when the size must hold still.
     this.resting = setTimeout(() => this.fitSoon(), 250);
-    const text = ({ value }) => (typeof value === "string" ? fill(value, moment.readings) : short(value));
+    const text = ({ value, digits }) => (typeof value === "string" ? fill(value, moment.readings, digits) : short(value, digits));
     const lit = moment.readings[this.spec.lit] ?? this.spec.lit;
     this.cells.forEach((cells, r) => {
       const row = this.table.rows[r];

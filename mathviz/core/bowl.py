@@ -72,7 +72,7 @@ class Bowl:
         """The steepest curvature over the flattest; infinite for a trough."""
         return math.inf if self.is_trough else float(self.curvatures[0] / self.curvatures[-1])
 
-    @property
+    @cached_property
     def column_sizes(self) -> Array:
         """The root mean square of each column: how far a unit of its weight moves ŷ."""
         return np.sqrt(self.curvatures / 2 @ self.axes**2)

@@ -12,6 +12,13 @@ from .arrays import Array
 from .bowl import TOLERANCE, Bowl
 
 
+def path_ahead(bowl: Bowl, start: Array, rate: float, steps: Array) -> Array:
+    """The weights (k, p) after each of these numbers of steps (k,)."""
+    along = bowl.axes @ (start - bowl.minimum)
+    path: Array = (along * (1 - rate * bowl.curvatures) ** steps[:, None]) @ bowl.axes
+    return bowl.minimum + path
+
+
 def steps_by_rate(bowl: Bowl, start: Array, rates: Array) -> Array:
     """The steps (k,) that convergence takes at rates (k,) between 0 and the limit, not rounded up.
 

@@ -11,7 +11,7 @@ import numpy as np
 from .arrays import Array
 from .rounding import snap
 from .scaling import moments
-from .solvers import ridge
+from .solvers import ridge, ridge_factors
 
 
 def powers(x: Array, low: float, high: float, degree: int) -> Array:
@@ -48,7 +48,7 @@ class Polynomial:
     """intercept + basis(x) @ weights. Weights (degree, k) make it k polynomials at once."""
 
     basis: Basis
-    intercept: float
+    intercept: float | Array
     weights: Array
 
     def __call__(self, x: Array) -> Array:
@@ -91,21 +91,24 @@ def fit_each_degree(x: Array, y: Array, highest: int, lam: float) -> Polynomial:
     return Polynomial(basis, float(y.mean()), weights)
 
 
-def influence(x: Array, at: Array, degree: int, lams: Array) -> Array:
-    """Matrices H (λ, len(at), n) such that the fit to any y predicts H @ y at `at`.
+def fit_each_sample(x: Array, samples: Array, degree: int, lam: float) -> Polynomial:
+    """The fits to k samples of y (k, n) at the same x, as the columns of one matrix of weights."""
+    basis, means = Basis.of(x, degree), samples.mean(axis=1)
+    weights = ridge(basis.training(x), samples - means[:, None], np.array([lam]))
+    return Polynomial(basis, means, weights.T)
 
-    The fit is linear in y, so column i is the fit to a y that is 1 at point i and 0 elsewhere.
+
+def bias_and_variance(
+    Z: Array, true_y: Array, Z_at: Array, true_at: Array, noise: float, lams: Array
+) -> Array:
+    """Squared bias and variance (λ, 2) over endless refits of columns Z to true_y + fresh noise.
+
+    Both are exact, and are averaged over the places whose columns are `Z_at`. The fit is linear
+    in y, so its average is the fit to the truth, and the noise along each axis adds its own share.
     """
-    n, basis = len(x), Basis.of(x, degree)
-    weights = ridge(basis.training(x), (np.eye(n) - 1 / n)[:, None, :], lams)
-    return 1 / n + basis(at) @ weights.transpose(1, 2, 0)
-
-
-def bias_and_variance(H: Array, true_y: Array, true_at: Array, noise: float) -> Array:
-    """Squared bias and variance (..., 2) over endless refits on true_y + fresh noise.
-
-    Both are exact, and are averaged over the places at which H predicts.
-    """
-    miss = snap(H @ true_y - true_at, np.abs(true_at).max())
-    variance = noise**2 * np.einsum("...ij,...ij->...", H, H) / H.shape[-2]
-    return np.stack([np.mean(miss**2, axis=-1), variance], axis=-1)
+    U, gains, Vt = ridge_factors(Z, lams)
+    along, level = Z_at @ Vt.T, true_y.mean()
+    average = level + (gains * ((true_y - level) @ U)) @ along.T
+    miss = snap(average - true_at, np.abs(true_at).max())
+    variance = noise**2 * (1 / len(Z) + gains**2 @ np.mean(along**2, axis=0))
+    return np.column_stack([np.mean(miss**2, axis=1), variance])

@@ -96,12 +96,13 @@ def run_descent(bowl: Bowl, start: Array, rate: float, at_least: int = 0) -> Run
     pulls = snap_weights(along, np.sqrt(bowl.curvatures / 2), size / 10) * bowl.curvatures
     gradient = snap(pulls @ bowl.axes, np.abs(pulls) @ np.abs(bowl.axes))
     excess = bowl.shares(path).sum(axis=1)
+    above = excess > _round_off(bowl)
     return Run(
         bowl=bowl,
         rate=rate,
         path=snap_weights(path, columns, size / 10),
-        gradient=gradient * (excess > _round_off(bowl))[:, None],
-        excess=np.where(excess > _round_off(bowl), excess, 0.0),
+        gradient=gradient * above[:, None],
+        excess=np.where(above, excess, 0.0),
         verdict=verdict,
         verdict_step=min(verdict_step, steps),
         steps_needed=needed,

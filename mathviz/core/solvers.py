@@ -10,12 +10,17 @@ from .arrays import Array
 from .penalty import LASSO, RIDGE
 
 
-def ridge(X: Array, y: Array, lams: Array) -> Array:
-    """Ridge by the SVD. At λ = 0: least squares, with the smallest weights in a tie."""
+def ridge_factors(X: Array, lams: Array) -> tuple[Array, Array, Array]:
+    """U (n, rank), gains (k, rank) and Vᵀ (rank, p): ridge's weights are V (gains · Uᵀy)."""
     U, s, Vt = np.linalg.svd(X, full_matrices=False)
     real = s > np.finfo(float).eps * max(X.shape) * s.max(initial=0)
-    shrunk = s[real] / (s[real] ** 2 + len(y) * lams[:, None])
-    weights = (shrunk * (y @ U[:, real])) @ Vt[real]
+    return U[:, real], s[real] / (s[real] ** 2 + len(X) * lams[:, None]), Vt[real]
+
+
+def ridge(X: Array, y: Array, lams: Array) -> Array:
+    """Ridge by the SVD. At λ = 0: least squares, with the smallest weights in a tie."""
+    U, gains, Vt = ridge_factors(X, lams)
+    weights = (gains * (y @ U)) @ Vt
     return np.where(np.any(X, axis=0), weights, 0.0)  # A column of zeros gets exactly 0.
 
 
@@ -26,26 +31,27 @@ def lasso_path(X: Array, y: Array) -> tuple[Array, Array]:
     So lower λ until another pull reaches it, or a weight reaches 0, and repeat.
     """
     H, pull_at_zero = 2 / len(y) * X.T @ X, 2 / len(y) * X.T @ y
-    tiny = 1e-12 * np.abs(pull_at_zero).max()
-    signs = np.zeros(X.shape[1])
+    tiny, curvature = 1e-12 * np.abs(pull_at_zero).max(), H.diagonal()
+    sides = np.column_stack([pull_at_zero, np.zeros(len(H)), H])
+    signs = sides[:, 1]  # a view, so that `sides` follows it
     knots, weights = [np.inf], [signs.copy()]
     for _ in range(100 * len(signs)):
         on = signs != 0
-        solved = np.linalg.solve(H[on][:, on], np.column_stack([pull_at_zero, signs, H])[on])
+        rows = H[on]
+        solved = np.linalg.solve(rows[:, on], sides[on])
         a, b = solved[:, 0], solved[:, 1]  # Active weights are a − λb,
-        u, v = pull_at_zero - H[:, on] @ a, H[:, on] @ b  # and all pulls are u + λv.
-        novel = H.diagonal() - np.sum(H[on] * solved[:, 2:], axis=0) > 1e-11 * H.diagonal()
+        u, v = pull_at_zero - a @ rows, b @ rows  # and all pulls are u + λv.
+        novel = curvature - (rows * solved[:, 2:]).sum(axis=0) > 1e-11 * curvature
 
-        events = np.zeros(len(signs))
-        enters = ~on & novel & (np.sign(u) * v < 1)
-        events[enters] = np.abs(u[enters]) / (1 - np.sign(u[enters]) * v[enters])
+        gain = 1 - np.sign(u) * v  # how fast a pull gains on the falling λ
+        events = np.divide(np.abs(u), gain, out=np.zeros(len(u)), where=~on & novel & (gain > 0))
         events[on] = np.divide(a, b, out=np.zeros(len(a)), where=signs[on] * b < -1e-12)
-        j = int(np.argmax(events >= events.max() - tiny))  # Of exact copies, the first.
+        j = int((events >= events.max() - tiny).argmax())  # Of exact copies, the first.
         lam = min(events[j], knots[-1]) if events[j] > tiny else 0.0
 
         w = np.zeros(len(signs))
         w[on] = a - lam * b
-        w[np.abs(w) * H.diagonal() <= tiny] = 0.0
+        w[np.abs(w) * curvature <= tiny] = 0.0
         if lam > 0:
             w[j], signs[j] = 0.0, 0.0 if on[j] else np.sign(u[j])
         knots.append(lam)

@@ -7,8 +7,7 @@ from types import MappingProxyType
 import numpy as np
 
 from ..core.bowl import Bowl
-from ..core.descent import descend, plain
-from ..core.foresight import Outlook, steps_by_rate
+from ..core.foresight import Outlook, path_ahead, steps_by_rate
 from ..core.rounding import significant
 from ..core.run import Verdict, foresee
 from ..data import customers
@@ -132,13 +131,10 @@ class LearningRate(LineFit):
     def paths(self) -> dict[str, np.ndarray]:
         """The weights (steps + 1, p) of each runner. One that has blown up stays where it is."""
         steps = next(length for length in LENGTHS if length >= max(self.final_step, self.step))
-        rates = np.array([[entry.rate] for entry in self.entries.values()])
-        starts = np.tile(self.fit[2], (len(rates), 1))  # a row for each runner
-        with np.errstate(over="ignore", invalid="ignore"):
-            race = descend(self.bowl.gradient, starts, plain(rates), steps)
+        step = np.arange(steps + 1.0)
         return {
-            name: race[np.minimum(np.arange(steps + 1), entry.last), row]
-            for row, (name, entry) in enumerate(self.entries.items())
+            name: path_ahead(self.bowl, self.fit[2], entry.rate, np.minimum(step, entry.last))
+            for name, entry in self.entries.items()
         }
 
     @cached_property

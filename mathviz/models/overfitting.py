@@ -1,16 +1,17 @@
 """A polynomial through a few noisy points, and how it does on points that it has not seen."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from ..core.penalty import ridge_alpha
 from ..core.polynomial import (
+    Basis,
     Polynomial,
     bias_and_variance,
     fit_each_degree,
+    fit_each_sample,
     fit_polynomial,
-    influence,
 )
 from ..core.rounding import snap
 from ..data.points import Points
@@ -129,12 +130,23 @@ class Overfitting(TableModel, SeededPoints):
             fits = self.own.refits(at, self.count, self.degree, self.lam, REFITS)
             return fits, fits.mean(axis=0)
         x = self.points.x
-        (H,) = influence(x, at, self.degree, np.array([self.lam]))
-        return self.source.redrawn(x, REFITS) @ H.T, H @ self.source.truth(x)
+        samples = np.vstack([self.source.redrawn(x, REFITS), self.source.truth(x)])
+        curves = fit_each_sample(x, samples, self.degree, self.lam)(at).T
+        return curves[:-1], curves[-1]
+
+    @cached_property
+    def _columns(self) -> tuple[np.ndarray, ...]:
+        """Every power and the true y, at the training points and then at the test points."""
+        x, at, truth = self.points.x, self.test.x, self.source.truth
+        basis = Basis.of(x, MAX_DEGREE)
+        return basis.training(x), truth(x), basis(at), truth(at)
 
     def tradeoff(self, degree: int, *lams: float) -> np.ndarray:
         """Squared bias and variance (λ, 2) at the test points."""
-        return _tradeoff(self.source, tuple(self.points.x.tolist()), degree, lams)
+        Z, true_y, Z_at, true_at = self._columns
+        return bias_and_variance(
+            Z[:, :degree], true_y, Z_at[:, :degree], true_at, self.noise, np.array(lams)
+        )
 
     def _score(self, fit: Polynomial, points: Points) -> Values:
         return {
@@ -230,12 +242,3 @@ def _verdict(score: Values, floor: float) -> str:
     if train < 0.6 * test:
         return "overfit"
     return "underfit" if train > near_floor else "fair"
-
-
-@lru_cache(maxsize=1024)
-def _tradeoff(
-    source: Wave, places: tuple[float, ...], degree: int, lams: tuple[float, ...]
-) -> np.ndarray:
-    x, at = np.array(places), source.test().x
-    H = influence(x, at, degree, np.array(lams))
-    return bias_and_variance(H, source.truth(x), source.truth(at), source.noise)

@@ -28,11 +28,6 @@ def _made_up(data: str, n: int, seed: int) -> Sweep:
     return Sweep(Features(*eight_features(n, 0.05, 3, seed), EIGHT_NAMES), seed)
 
 
-def six_digits(values: np.ndarray) -> np.ndarray:
-    texts = " ".join([f"{v:#.6g}" if v else "0" for v in values.ravel().tolist()]) + " "
-    return np.array(texts.replace("-", "−").replace(". ", " ").split()).reshape(values.shape)
-
-
 class Workbench(TableModel, Seeded):
     """Weights begin with the intercept, and belong to the features as descent sees them."""
 
@@ -182,7 +177,6 @@ class Workbench(TableModel, Seeded):
             "step": np.arange(run.steps + 1),
             "loss": snap(run.loss, run.loss[0] * 1e-14),
             "descent": descent,
-            "descent_text": six_digits(descent),
             "digits": (digits := self.objective.digits(run.path)),
             "agreement": np.array(["no_digits", "one_digit", "some_digits"])[digits.clip(max=2)],
             "reason": np.repeat(self._reasons, [run.steps, 1]),

@@ -9,6 +9,7 @@ from sklearn.metrics import mean_squared_error
 from mathviz.core.bowl import Bowl
 from mathviz.core.contours import contours
 from mathviz.core.descent import descend, plain
+from mathviz.core.foresight import path_ahead
 from mathviz.core.line import LineSummary
 from mathviz.core.losses import mse, mse_gradient
 from mathviz.core.run import Verdict, run_descent
@@ -95,3 +96,13 @@ def test_a_run_that_repeats_itself_still_follows_the_closed_form(rate, swing):
     run = run_descent(Bowl(minimum, 0.1, curvatures, np.eye(2)), minimum + away, rate, 200)
     expected = minimum + away * (1 - rate * curvatures) ** np.arange(201)[:, None]
     np.testing.assert_allclose(run.path, expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize("share", [0, 1e-6, 0.3, 0.5, 0.999, 1.2])
+def test_the_path_ahead_is_where_the_steps_lead(share):
+    rng = np.random.default_rng(3)
+    X, y, start = rng.normal(1, 1, (9, 3)), rng.normal(size=9), rng.normal(size=3)
+    bowl = Bowl.of(X, y)
+    walked = descend(lambda w: mse_gradient(X, y, w), start, plain(share * bowl.limit), 60)
+    ahead = path_ahead(bowl, start, share * bowl.limit, np.arange(61.0))
+    np.testing.assert_allclose(ahead, walked, rtol=1e-9, atol=1e-12)
