@@ -4,23 +4,21 @@
 export const pageKeys = new URLSearchParams(JSON.parse(document.getElementById("page-keys").textContent));
 
 let lessonQuery = location.search.slice(1).split("&").filter((pair) => !pageKeys.has(pair.split("=")[0])).join("&");
-let written = -Infinity;
 let timer;
 let frame;
 
 function write() {
-  written = performance.now();
   const query = [lessonQuery, String(pageKeys).replaceAll("%2C", ",")].filter(Boolean).join("&");
   if (location.protocol !== "file:" && `?${query}` !== location.search) history.replaceState(null, "", query ? `?${query}` : location.pathname);
 }
 
-/** A lone change is written once it is painted. Browsers refuse a stream of them, so those are spaced out. */
+/** A lone change is written once it is painted. Browsers refuse a stream of them, so that is written when it pauses. */
 export function showAddress(query = lessonQuery, streaming = false) {
   lessonQuery = query;
   clearTimeout(timer);
   cancelAnimationFrame(frame);
   frame = requestAnimationFrame(() => {
-    timer = setTimeout(write, Math.max(written + (streaming ? 400 : 0) - performance.now(), 0));
+    timer = setTimeout(write, streaming ? 200 : 0);
   });
 }
 

@@ -35,7 +35,6 @@ export function tune() {
     connect_signals() {},
     render_to() {},
     r_after_render() {},
-    update_position() {},
     has_finished: () => true,
     children_views() { return [this.glyph]; },
     remove() {
@@ -51,7 +50,43 @@ export function tune() {
   // Scenes set the ranges, so no glyph is asked for its bounds.
   Bokeh.require("models/plots/range_manager").RangeManager.prototype._update_dataranges = () => {};
 
+  // Nothing is laid over an axis or sized in em, so neither needs the page's styles.
+  Bokeh.require("models/renderers/renderer").RendererView.prototype.update_position = () => {};
+  Object.defineProperty(Bokeh.require("models/plots/plot_canvas").PlotView.prototype, "base_font_size", { value: null });
+
   // CSS variables, written at each paint and read for each stroke, make the browser recompute the page's styles.
   Bokeh.require("core/dom_view").DOMComponentView.prototype._update_css_variables = () => {};
   Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
+}
+
+/** Repaint only the frame's inside when only layers have changed: axes cost more than they do. */
+export function paintInParts(view, layers, paintOnTop) {
+  const paintLevel = (ctx, level) => {
+    ctx.save();
+    ctx.beginPath();
+    ctx.rect_bbox(view.frame.bbox);
+    ctx.clip();
+    for (const layer of layers) if (layer.model.level === level) layer.paint(ctx);
+    ctx.restore();
+  };
+  const [paint, paintPrimary] = [view.paint.bind(view), view._paint_primary.bind(view)];
+  let layersOnly = false;
+  view.canvas_view.primary.clear = () => {}; // Its background is opaque.
+  view.paint = () => {
+    layersOnly = !view._invalidate_all && [...view._invalidated_painters].every(({ model }) => model.level !== "guide");
+    paint();
+    layersOnly = false;
+  };
+  view._paint_primary = (ctx) => {
+    if (!layersOnly) return paintPrimary(ctx);
+    ctx.beginPath();
+    ctx.rect_bbox(view.frame.bbox);
+    view.visuals.background_fill.apply(ctx);
+    view.visuals.outline_line.apply(ctx);
+    paintLevel(ctx, "glyph");
+  };
+  view._paint_overlays = (ctx) => {
+    paintLevel(ctx, "overlay");
+    paintOnTop(ctx);
+  };
 }

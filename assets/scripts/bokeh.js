@@ -1,5 +1,5 @@
 // Every use of BokehJS, its private names included. tests/browser fails if an upgrade moves one.
-import { tune } from "bokeh-tuning";
+import { paintInParts, tune } from "bokeh-tuning";
 import { logTicks, ticks } from "format";
 
 export const loaded = new Promise((resolve) => {
@@ -70,7 +70,11 @@ export class Figure {
         const room = this.view?.frame.bbox[i ? "height" : "width"] / parseFloat(axis.major_label_text_font_size);
         const count = Math.min(5, Math.max(3, Math.floor(room / (i ? 2 : 4)))) || 5;
         const named = this.specs[i].ticks?.map(([place]) => place).filter((place) => low <= place && place <= high);
-        return named || log ? { major: named ?? logTicks(low, high), minor: [] } : linear(low, high, cross, count);
+        if (named || log) return { major: named ?? logTicks(low, high), minor: [] };
+        const crowded = ({ major }) => !i && major.length * (0.55 * Math.max(...ticks(major).map((text) => text.length)) + 0.5) > room;
+        let choice = linear(low, high, cross, count);
+        for (let fewer = count - 1; fewer >= 2 && crowded(choice); fewer--) choice = linear(low, high, cross, fewer);
+        return choice;
       };
       axis.formatter = new (Bokeh.require("models/formatters/basic_tick_formatter").BasicTickFormatter)();
       axis.formatter.doFormat = (places) => {
@@ -87,16 +91,7 @@ export class Figure {
     const view = await views.build_view(this.model);
     Bokeh.index.add(view);
     this.layers = this.model.renderers.map((renderer) => view.renderer_views.get(renderer));
-    const moving = this.layers.filter((layer) => layer.model.level === "overlay");
-    view._paint_overlays = (ctx) => {
-      ctx.save();
-      ctx.beginPath();
-      ctx.rect_bbox(this.box);
-      ctx.clip(); // Bokeh lets these layers spill over the axes.
-      for (const layer of moving) layer.paint(ctx);
-      ctx.restore();
-      this.paintOnTop?.(ctx);
-    };
+    paintInParts(view, this.layers, (ctx) => this.paintOnTop?.(ctx));
     this.view = view;
     // Bokeh's own scheduler waits for a timer and then a frame, which halves the frame rate.
     view.throttled_paint = async () => this.paintSoon();

@@ -28,6 +28,9 @@ class Slider {
 
   show(value, hint, holds) {
     const { input } = this;
+    const state = [value, hint.low, hint.limit, holds, input.value].join();
+    if (state === this.state) return; // Any write would have the page laid out again.
+    this.state = state;
     if (!holds || !this.low) this.low = Math.min(input.dataset.low, hint.low ? 10 ** Math.floor(Math.log10(hint.low)) : Infinity);
     this.limit = hint.limit;
     const step = input.dataset.scale === "whole" ? 1 : 10 ** Math.floor(Math.log10((this.high - this.low) / 50));
