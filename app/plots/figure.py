@@ -23,7 +23,6 @@ from bokeh.models import (
 from bokeh.models import Plot as Figure
 from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
-from .holo import overlay
 from .plot import Axis, Layer, Plot, Style
 from .theme import FONT, color
 
@@ -48,6 +47,8 @@ def _figure(x: Axis, y: Axis, layers: tuple[tuple[str, Style, bool], ...], holov
         for (glyph, style, _), moves in zip(layers, moving, strict=True)
     ]
     if holoviews:
+        from .holo import overlay  # Slow to import, and few exports need it.
+
         figure = overlay(x, y, [(glyph, style) for glyph, style, _ in parts])
         for renderer, (_, _, level) in zip(figure.renderers, parts, strict=True):
             renderer.level = level

@@ -28,7 +28,9 @@ def math_font() -> bytes:
 def _subset(package: str, path: str, characters: str) -> bytes:
     source = BytesIO(distribution(package).locate_file(path).read_bytes())  # type: ignore[attr-defined]
     font = TTFont(source, lazy=True, recalcBBoxes=False, recalcTimestamp=False)
-    subsetter = Subsetter(Options(layout_features=["kern", "mark", "tnum", "ssty"], hinting=False))
+    features = ["kern", "mark", "tnum", "ssty"]
+    # The names hold the font's license, and pruning them takes a third of the time.
+    subsetter = Subsetter(Options(layout_features=features, name_IDs=["*"], hinting=False))
     subsetter.populate(unicodes=parse_unicodes(characters))
     subsetter.subset(font)
     _steady_digits_only(font)
