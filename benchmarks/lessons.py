@@ -6,6 +6,7 @@ Usage: uv run python -m benchmarks.lessons [--large] [--phone] [SLUG[?QUERY] …
 import argparse
 import tempfile
 import time
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,8 @@ from mathviz.app.shell.scene import Packer, scene_of
 from mathviz.models.settings import Count
 from tests.serving import launch_chromium, running_server
 
-HEADER = ("lesson", "open", "slowest slider", "ms", "CPU", "drag", "CPU", "Step", "Play fps")
+HEADER = ("lesson", "open", "slowest slider", "ms", "costliest", "CPU", "η CPU")
+HEADER += ("drag", "CPU", "Step", "Play fps")
 HEADER += ("tab", "slowest button", "ms", "PNG", "saved file", "kB")
 
 
@@ -33,7 +35,8 @@ def large_query(lesson: Lesson[Any]) -> str:
     return str(max(models, key=lambda m: len(Packer().pack(scene_of(lesson, m)))).query)
 
 
-def slowest_slider(timed: Timed) -> tuple[str, float, float]:
+def sliders(timed: Timed) -> tuple[object, ...]:
+    """The slowest slider, the one that costs the server most, and what η costs it."""
     page = timed.page
     page.evaluate("document.getElementById('more').open = true")
     found = [("", 0.0, 0.0)]
@@ -45,7 +48,9 @@ def slowest_slider(timed: Timed) -> tuple[str, float, float]:
 
         found.append((f"`{control.get_attribute('data-control')}`", *timed.time(nudge, 6)))
     page.evaluate("document.getElementById('more').open = false; scrollTo(0, 0)")
-    return max(found, key=lambda row: row[1])
+    slowest, costliest = (max(found, key=itemgetter(column)) for column in (1, 2))
+    rate = next((cpu for name, _, cpu in found if name == "`rate`"), "")
+    return *slowest[:2], costliest[0], costliest[2], rate
 
 
 def slowest_button(timed: Timed) -> tuple[str, float]:
@@ -110,7 +115,7 @@ def measure(browser: Browser, url: str, pid: int, lesson: Lesson[Any], slow: boo
     row: list[object] = [timed.open(url)]
     size = timed.page.evaluate("performance.getEntriesByType('navigation')[0].transferSize / 1000")
     dragging, running = drag(timed), run(timed, lesson)
-    row += [*slowest_slider(timed), *dragging, *running]
+    row += [*sliders(timed), *dragging, *running]
     tabs = timed.page.get_by_role("tab")
     row.append(timed.time(lambda turn: tabs.nth(turn + 1).click(), 2)[0])
     row += slowest_button(timed)

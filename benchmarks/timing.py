@@ -90,7 +90,7 @@ class Timed:
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     def cell(value: object) -> str:
         if isinstance(value, float):
-            return f"{value:,.0f}" if value >= 10 or value == 0 else f"{value:.1f}"
+            return f"{value:,.0f}" if value >= 20 or value == 0 else f"{value:.1f}"
         return str(value)
 
     print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
