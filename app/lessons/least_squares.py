@@ -86,10 +86,10 @@ def draw(m: LeastSquares) -> Picture:
     if m.view == "cost":
         return Picture([plots.sizes(m), plots.costs(m)], ("sizes costs",), hints=hints)
     if m.view == "table":
-        parts = [customers(m), equations(m, FEATURES)]
+        parts = [customers(m), equations(m, FEATURES), plots.signs(m)]
         parts += [matrix(m, "plain", FEATURES), matrix(m, "covariance", FEATURES, "second")]
         layout = ("table table signs", "equations equations signs", "plain covariance signs")
-        return Picture([*parts, plots.signs(m)], layout, "1fr 1fr 1.2fr", "auto auto auto", hints)
+        return Picture(parts, layout, "1fr 1fr 1.2fr", "auto auto auto", hints)
     names, drawn = (
         ("feature 1", "feature 2"),
         "covariance" if m.centering == "centered" else "plain",
