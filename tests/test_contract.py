@@ -179,3 +179,9 @@ def test_the_page_has_its_parts(lesson):
         c for c in lesson.controls if isinstance(c, str) and not (c in hints and hints[c].hidden)
     ]
     assert len(shown) <= 5
+
+
+def test_each_line_on_what_to_do_belongs_to_a_state(lesson):
+    states = [lesson.model.from_query(query)[0].state for query in lesson.views()]
+    states.append({**states[0], "table": "mine:1"})
+    assert {lesson.text.lead(state) for state in states} == set(lesson.text.leads.values())

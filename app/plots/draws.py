@@ -139,7 +139,7 @@ def averaged(m: Distributions, kind: str) -> Plot:
         ],
         note=legend(m, "average"),
         facts={
-            "exact": f"[[{kind}_percent]]%",
+            "exact": f"[[{kind}_chance]]%",
             "counted": f"[[{kind}_hits]] of [[draws]]",
             "off the plot": f"{beyond:,}",
         },

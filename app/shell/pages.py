@@ -74,6 +74,7 @@ class Pages:
             "lesson.html",
             saved=saved,
             lesson=lesson,
+            lead=lesson.text.lead(model.state),
             part=part_of(lesson),
             neighbors=(None, None) if saved else neighbors(lesson),
             scene=_inside_script(scene),

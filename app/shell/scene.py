@@ -47,6 +47,7 @@ def scene_of(lesson: Lesson[Any], model: Model, desk: Desk | None = None) -> dic
     return {
         **scene,
         **_link(model),
+        "lead": lesson.text.lead(model.state),
         "values": model.values,
         "frames": model.frames,
         "row": model.cursor_row,

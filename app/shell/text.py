@@ -6,6 +6,7 @@ docs/adding-a-lesson.md describes the sections and the slots.
 import inspect
 import pkgutil
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,7 +35,7 @@ class Question:
 @dataclass(frozen=True)
 class Text:
     title: str
-    lead: str
+    leads: dict[str, str]
     sections: dict[str, Markup]
     status: Markup
     phrases: dict[str, Markup]
@@ -43,11 +44,19 @@ class Text:
     listing: Markup
     questions: dict[str, Question]
 
+    def lead(self, state: Mapping[str, Any]) -> str:
+        """What to do first: the line whose condition is the first to hold, or else the usual one."""
+        for condition, words in self.leads.items():
+            name, _, option = condition.partition("=")
+            if name and (state[name] == option if option else state[name]):
+                return words
+        return self.leads[""]
+
 
 def parse_text(source: str) -> Text:
     head, *rest = re.split(r"^## (.+)\n", source, flags=re.MULTILINE)
     sections = dict(zip(rest[::2], rest[1::2], strict=True))
-    title, lead = head.removeprefix("# ").strip().split("\n", 1)
+    title, lead, *others = filter(None, head.removeprefix("# ").split("\n"))
     phrases = re.findall(r"^- (\w+):(.*(?:\n  .*)*)", sections.pop("Phrases", ""), re.MULTILINE)
     code = sections.pop("Code").strip().removeprefix("```python").strip("`\n")
     table_script, script = (
@@ -63,7 +72,7 @@ def parse_text(source: str) -> Text:
     }
     return Text(
         title=title,
-        lead=lead.strip(),
+        leads={"": lead} | dict(line.removeprefix("- ").split(": ", 1) for line in others),
         status=_inline(sections.pop("Status")),
         phrases={name: _inline(words) for name, words in phrases},
         script=script,

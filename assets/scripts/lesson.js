@@ -9,7 +9,7 @@ import { clearNotices, notify, showTrouble } from "notices";
 import { Player } from "player";
 import { Plot } from "plot";
 import { Predict } from "predict";
-import { template } from "slots";
+import { setText, template } from "slots";
 import { Table } from "table";
 import { wireTabs } from "tabs";
 import { unpack } from "wire";
@@ -99,6 +99,7 @@ class Page {
     root.classList.toggle("waiting", Boolean(scene.needs));
     root.classList.toggle("on-table", this.onTable());
     root.classList.toggle("on-own-table", Boolean(scene.settings.table?.startsWith("mine:")));
+    if (byId("lead") && scene.lead) setText(byId("lead"), scene.lead);
     if (byId("need")) {
       byId("need").textContent = scene.needs ?? "";
       Object.assign(byId("table-note"), { textContent: scene.table ?? "", hidden: !scene.table });
@@ -138,17 +139,25 @@ class Page {
 
   /** A frame of Play. Text costs more than the plots do, and changes no faster than it can be read. */
   glide() {
+    if (this.scene.needs) return;
     const { step, time } = this.worded;
-    if (step !== this.player.step && performance.now() - time > READING) return this.showMoment();
+    if (step !== this.player.step && performance.now() - time > READING) return this.showTextAndPlots();
     const moment = this.moment();
     for (const plot of this.plots.values()) plot.glide?.(moment);
   }
 
   showMoment() {
     if (this.scene.needs) return;
+    this.showTextAndPlots();
+    if (this.changed) showAddress(this.query(), this.streaming);
+  }
+
+  get streaming() { return this.hand.holds || Boolean(this.player.playing); }
+
+  showTextAndPlots() {
     const moment = this.moment();
     this.worded = { step: this.player.step, time: performance.now() };
-    const streaming = this.hand.holds || Boolean(this.player.playing);
+    const { streaming } = this;
     // A screen reader hears the status when a drag or Play has ended, not at every frame.
     const resumes = status.ariaLive === "off" && !streaming;
     status.ariaLive = streaming ? "off" : "polite";
@@ -157,7 +166,6 @@ class Page {
     if (this.scene.cursor !== "step") this.showControls(moment.readings);
     for (const show of this.texts) show(moment.readings);
     for (const plot of this.plots.values()) plot.show(moment);
-    if (this.changed && !streaming) showAddress(this.query());
   }
 }
 

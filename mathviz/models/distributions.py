@@ -197,6 +197,8 @@ class Distributions(Model):
         }
         for kind, trial in self.averages.items():
             values[f"{kind}_percent"] = 100 * trial.split[1]
+            nearly = trial.split[1] > 0.9995  # Neither kind of average is ever certain to be near.
+            values[f"{kind}_chance"] = "almost 100" if nearly else values[f"{kind}_percent"]
             values[f"{kind}_hits"] = int(trial.inside.sum())
         return values
 

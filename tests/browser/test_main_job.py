@@ -154,11 +154,12 @@ def test_the_copied_script_prints_what_the_page_shows(visit, link):
 
 
 def test_numbers_are_formatted_for_reading(visit):
-    numbers = [0, -0.0, 0.61, -1234.5, 0.99999, 1.4e-11, 6.88e21, 500]
+    numbers = [0, -0.0, 0.61, -1234.5, 0.99999, 1.4e-11, 6.88e21, 500, 99.96]
     shown = visit("/valley").page.evaluate(
-        "async v => v.map((await import('format')).short)", numbers
+        "async all => { const {short} = await import('format'); return all.map(v => short(v)) }",
+        numbers,
     )
-    assert shown == ["0", "0", "0.610", "−1,230", "1.00", "1.40×10⁻¹¹", "6.88×10²¹", "500"]
+    assert " ".join(shown) == "0 0 0.610 −1,230 1.00 1.40×10⁻¹¹ 6.88×10²¹ 500 99.96"
 
 
 def test_a_handle_that_appears_while_its_move_is_unanswered_gets_a_place(visit):
@@ -177,3 +178,42 @@ def test_a_handle_that_appears_while_its_move_is_unanswered_gets_a_place(visit):
         }"""
     )
     assert placed == [10, 20]
+
+
+@pytest.mark.parametrize("density", [1, 2.625])
+def test_a_drag_leaves_no_trace_that_a_whole_repaint_would_not(visit, density):
+    student = visit("/l1-l2", device_scale_factor=density)
+    student.drag(student.pixel("lasso", 1.8, 0.5), student.pixel("lasso", -1.2, 1.5))
+    assert float(student.link["w1"]) == pytest.approx(-1.2, abs=0.05)
+    different = student.in_plot(
+        "lasso",
+        """{
+            const {ctx, canvas} = view.canvas_view.primary;
+            const pixels = () => {
+                const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+                copy.drawImage(canvas, 0, 0);
+                return copy.getImageData(0, 0, canvas.width, canvas.height).data;
+            };
+            const before = pixels();
+            ctx.clearRect(0, 0, canvas.width, canvas.height);
+            view.invalidate_painters();
+            view.paint();
+            return pixels().filter((value, i) => Math.abs(value - before[i]) > 24).length;
+        }""",
+    )
+    assert different == 0
+
+
+def test_the_text_follows_play_and_the_link_has_the_step_of_a_pause(visit):
+    student = visit("/valley?step=0")
+    student.press("Play")
+    expect(student.status).to_contain_text(re.compile(r"Step [3-9]\."))
+    student.press("Pause")
+    expect(student.status).to_contain_text(f"Step {student.link['step']}.")
+
+
+def test_each_view_says_what_to_do_in_it(visit):
+    student = visit("/least-squares?view=cloud")
+    expect(student.page.locator("#lead")).to_contain_text("Drag the cloud")
+    student.choose("Line")
+    expect(student.page.locator("#lead")).to_contain_text("Drag the ends of the line")

@@ -136,3 +136,6 @@ def test_an_end_of_a_count_is_a_whole_number():
 def test_no_plot_rounds_a_probability_to_a_certainty():
     plot = draw(opened("low=0&high=90")).plots[0]
     assert plot.facts["P([[event]]) ="] == "almost 100%"
+    averages = opened("view=averages&averaged=50&reach=1").values
+    assert averages["skewed_chance"] == "almost 100"
+    assert averages["cauchy_chance"] == pytest.approx(50)
