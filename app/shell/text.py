@@ -45,7 +45,7 @@ class Text:
     questions: dict[str, Question]
 
     def lead(self, state: Mapping[str, Any]) -> str:
-        """What to do first: the line whose condition is the first to hold, or else the usual one."""
+        """What to do first: the first line whose condition holds, or else the usual one."""
         for condition, words in self.leads.items():
             name, _, option = condition.partition("=")
             if name and (state[name] == option if option else state[name]):
