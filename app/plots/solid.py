@@ -1,6 +1,6 @@
 """Marks for a loss surface in 3D. The browser only turns and projects them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -38,7 +38,7 @@ class Surface:
         keep = np.r_[0:49:3, 49:98:3, 98]
         return cls(rings[:, keep], lambda w: bowl.shares(w).sum(axis=-1))
 
-    def plot(self, flat: Plot, riding: Iterable[Iterable[Mark]], title: str) -> Plot:
+    def plot(self, flat: Plot, riding: Sequence[Sequence[Mark]], title: str) -> Plot:
         """The surface in place of a `flat` plot, with 2D marks lifted onto it."""
         points = self.mesh.reshape(-1, 2)
         center = (points.min(axis=0) + points.max(axis=0)) / 2
@@ -52,12 +52,16 @@ class Surface:
                 z = np.minimum((self.height(w) - low) / span, 1e100) * _TALL
             return {"x": (x - center[0]) / radius, "y": (y - center[1]) / radius, "z": z}
 
+        lifts: dict[int, dict[str, np.ndarray]] = {}  # A trail's layers share their columns.
+
         def lifted(mark: Mark) -> list[Mark]:
             if isinstance(mark, Label):
                 place = lift(mark.x, mark.y)
                 return [replace(mark, x=place["x"], y=place["y"], z=place["z"])]
             if isinstance(mark, Layer):
-                return [replace(mark, data=lift(mark.data["x"], mark.data["y"]))]
+                if id(mark.data) not in lifts:
+                    lifts[id(mark.data)] = lift(mark.data["x"], mark.data["y"])
+                return [replace(mark, data=lifts[id(mark.data)])]
             return []
 
         mesh = np.stack(list(lift(self.mesh[..., 0], self.mesh[..., 1]).values()), axis=-1)

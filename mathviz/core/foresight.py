@@ -15,8 +15,11 @@ from .bowl import TOLERANCE, Bowl
 def path_ahead(bowl: Bowl, start: Array, rate: float, steps: Array) -> Array:
     """The weights (k, p) after each of these numbers of steps (k,)."""
     along = bowl.axes @ (start - bowl.minimum)
-    path: Array = (along * (1 - rate * bowl.curvatures) ** steps[:, None]) @ bowl.axes
-    return bowl.minimum + path
+    left = (1 - rate * bowl.curvatures) ** steps[:, None]
+    # Round-off grows with the distance, so measure from the start until an axis is half done.
+    early = np.all(left > 0.5, axis=1, keepdims=True)
+    path: Array = np.where(early, start, bowl.minimum) + (along * (left - early)) @ bowl.axes
+    return path
 
 
 def steps_by_rate(bowl: Bowl, start: Array, rates: Array) -> Array:

@@ -8,9 +8,8 @@ import numpy as np
 
 from .arrays import Array
 from .bowl import Bowl
-from .descent import descend, plain
+from .foresight import path_ahead
 from .rounding import ROUND_OFF, snap, snap_weights
-from .stopping import repeats
 
 MAX_STEPS = 500
 # A run lasts for the shortest of these that shows its verdict.
@@ -87,9 +86,7 @@ def run_descent(bowl: Bowl, start: Array, rate: float, at_least: int = 0) -> Run
     elif verdict is Verdict.AT_MINIMUM and rate > bowl.limit:  # Only round-off would move.
         steps = 0
 
-    path = descend(bowl.gradient, start, plain(rate), steps, repeats)
-    path = np.vstack([path, np.resize(path[-2:], (steps + 1 - len(path), len(start)))])
-
+    path = path_ahead(bowl, start, rate, np.arange(steps + 1.0))
     columns = bowl.column_sizes
     size = np.abs(start * columns).max() + np.abs(bowl.minimum * columns).max()
     along = (path - bowl.minimum) @ bowl.axes.T

@@ -21,8 +21,3 @@ def small_gradient(gradient: Gradient, tolerance: float) -> Stop:
 def runaway(reach: float) -> Stop:
     """Stop once a weight is further than `reach` from 0, long before the numbers overflow."""
     return lambda path: max(map(abs, path[-1].tolist())) > reach
-
-
-def repeats(path: list[Array]) -> bool:
-    """Stop once two steps lead back to the very same weights: plain descent then repeats them."""
-    return len(path) > 2 and path[-1].tobytes() == path[-3].tobytes()

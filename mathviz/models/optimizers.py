@@ -1,6 +1,6 @@
 """Two races: batch sizes on a line's bowl, and update rules on four surfaces."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -142,7 +142,7 @@ class Optimizers(LineFit):
             gradients = {
                 name: on_batches(mse_gradient, X, y, rows) for name, rows in self.batches.items()
             }
-            gradients["full"] = partial(mse_gradient, X, y)
+            gradients["full"] = self.problem.bowl.gradient
             reach = 1e6 * (1 + np.abs([self.start, self.problem.bowl.minimum]).max())
             rule = plain(self.rate)
             return {

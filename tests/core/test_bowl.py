@@ -90,12 +90,12 @@ def test_the_four_customers_threshold():
 
 @pytest.mark.parametrize("rate", [0, 0.25, 0.3, 0.5])
 @pytest.mark.parametrize("swing", [2.0**-12, 1])
-def test_a_run_that_repeats_itself_still_follows_the_closed_form(rate, swing):
+def test_a_run_that_rests_or_bounces_is_where_the_steps_lead(rate, swing):
     curvatures, minimum = np.array([4.0, 2.0]), np.array([1.0, 3.0])
     away = np.array([swing, 1])
     run = run_descent(Bowl(minimum, 0.1, curvatures, np.eye(2)), minimum + away, rate, 200)
-    expected = minimum + away * (1 - rate * curvatures) ** np.arange(201)[:, None]
-    np.testing.assert_allclose(run.path, expected, rtol=1e-12)
+    walked = descend(lambda w: curvatures * (w - minimum), minimum + away, plain(rate), 200)
+    np.testing.assert_allclose(run.path, walked, rtol=1e-12)
 
 
 @pytest.mark.parametrize("share", [0, 1e-6, 0.3, 0.5, 0.999, 1.2])
