@@ -71,5 +71,4 @@ LESSON = Lesson(
             "crest", {"view": "rules", "surface": "saddle", "starts": ((2, 0, 2),)}, {}, who_escapes
         ),
     ),
-    heavy=True,
 )

@@ -14,9 +14,8 @@ Rule = Callable[[Array, Array], Array]
 Stop = Callable[[list[Array]], bool]
 
 
-def plain(rate: float | Array) -> Rule:
+def plain(rate: float) -> Rule:
     """Plain descent: w ← w − η∇J."""
-    rate = np.asarray(rate)  # NumPy would otherwise convert it at every step.
     return lambda w, gradient: w - rate * gradient
 
 

@@ -1,5 +1,8 @@
 """Update rules with a memory. Each call makes a rule for one run, whose memory starts at 0."""
 
+from collections.abc import Callable
+from typing import cast
+
 import numpy as np
 
 from .arrays import Array
@@ -24,7 +27,7 @@ def rmsprop(rate: float, decay: float = 0.9, epsilon: float = 1e-8) -> Rule:
 
     def rule(w: Array, gradient: Array) -> Array:
         nonlocal square
-        square = decay * square + (1 - decay) * gradient**2
+        square = decay * square + (1 - decay) * (gradient * gradient)
         return w - rate * gradient / (np.sqrt(square) + epsilon)
 
     return rule
@@ -40,8 +43,17 @@ def adam(rate: float, beta1: float = 0.9, beta2: float = 0.999, epsilon: float =
         nonlocal mean, square, t
         t += 1
         mean = beta1 * mean + (1 - beta1) * gradient
-        square = beta2 * square + (1 - beta2) * gradient**2
+        square = beta2 * square + (1 - beta2) * (gradient * gradient)
         size: Array = np.sqrt(square / (1 - beta2**t)) + epsilon
         return w - rate / (1 - beta1**t) * mean / size
 
     return rule
+
+
+def on_pairs(make: Callable[[], Rule]) -> Rule:
+    """The same rule for two weights as plain floats, which are far quicker than so small an array.
+
+    Every rule here treats each weight alone, so each weight can have a copy of its own.
+    """
+    first, second = make(), make()
+    return cast(Rule, lambda w, gradient: (first(w[0], gradient[0]), second(w[1], gradient[1])))

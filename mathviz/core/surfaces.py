@@ -52,9 +52,9 @@ class Surface:
         """The loss (...) at weights (..., 2)."""
         return np.asarray(self.function(w[..., 0], w[..., 1])[0])
 
-    def gradient(self, w: Array) -> Array:
-        """The gradient (2,) at weights (2,)."""
-        return np.array(self.function(*w.tolist())[1])
+    def gradient(self, w: Any) -> Any:
+        """The pair of slopes at a pair of weights."""
+        return self.function(*w)[1]
 
     def cross_section(self, a: Array) -> tuple[Array, Array, Array]:
         """For a fixed a the loss is a parabola in b: its lowest value, where that is, and its c.

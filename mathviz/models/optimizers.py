@@ -1,6 +1,6 @@
 """Two races: batch sizes on a line's bowl, and update rules on four surfaces."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from ..core.descent import plain
 from ..core.losses import mse_gradient
 from ..core.race import Lane, from_here_on
 from ..core.rounding import significant
-from ..core.rules import adam, momentum, rmsprop
+from ..core.rules import adam, momentum, on_pairs, rmsprop
 from ..core.surfaces import SURFACES
 from .base import Frames, Values, gesture
 from .line_fit import LineFit, LineProblem
@@ -151,14 +151,14 @@ class Optimizers(LineFit):
             }
         surface, rates = SURFACES[self.surface], self.rates
         rules = {
-            "plain": plain(rates["plain"]),
-            "momentum": momentum(rates["momentum"], self.beta),
-            "rmsprop": rmsprop(rates["rmsprop"]),
-            "adam": adam(rates["adam"]),
+            "plain": partial(plain, rates["plain"]),
+            "momentum": partial(momentum, rates["momentum"], self.beta),
+            "rmsprop": partial(rmsprop, rates["rmsprop"]),
+            "adam": partial(adam, rates["adam"]),
         }
-        steps = max(self.length, self.step)
+        start, steps = self.origin.tolist(), max(self.length, self.step)
         return {
-            name: Lane.run(surface.gradient, surface.loss, self.origin, rule, steps, 1e6)
+            name: Lane.run(surface.gradient, surface.loss, start, on_pairs(rule), steps, 1e6)
             for name, rule in rules.items()
         }
 
@@ -227,7 +227,7 @@ class Optimizers(LineFit):
             frames[f"state_{name}"] = first_that_holds(states, step)
         losses = np.array([lane.excess for lane in self.lanes.values()])
         lowest = losses <= 1.001 * losses.min(axis=0) + 1e-20
-        level, origin = not surface.gradient(self.origin).any(), tuple(self.origin)
+        level, origin = not any(surface.gradient(self.origin)), tuple(self.origin)
         morals: dict[str, np.ndarray | bool] = {
             "on_saddle": origin in surface.saddles,
             "on_minimum": level,

@@ -32,7 +32,7 @@ def test_a_surfaces_gradient_is_its_slope(surface, a, b):
 def test_the_named_places_are_what_they_are_called(surface):
     for place in (*surface.minima, *surface.saddles, *surface.traps):
         w = np.array(place, dtype=float)
-        assert not surface.gradient(w).any()
+        assert not any(surface.gradient(w))
         gentlest = np.linalg.eigvalsh(approx_fprime(w, surface.gradient))[0]
         assert (gentlest < 0) == (place in surface.saddles)
         assert (surface.loss(w) == 0) == (place in surface.minima)
