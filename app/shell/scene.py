@@ -2,6 +2,7 @@
 
 import json
 from base64 import b64encode
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -82,8 +83,8 @@ class Packer:
     had is not sent again, so a change costs only what it changed.
     """
 
-    def __init__(self) -> None:
-        self._sent: set[str] = set()
+    def __init__(self, sent: Iterable[str] = ()) -> None:
+        self._sent = set(sent)
 
     def pack(self, scene: dict[str, Any]) -> str:
         blobs: dict[str, str] = {}

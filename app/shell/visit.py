@@ -91,6 +91,8 @@ class Visit:
         """Carry out a request, by default the channel's. The reply is as a rule a packed scene."""
         request = self.take_request() if request is None else request
         try:
+            if "has" in request:
+                self._packer = Packer(map(str, request["has"]))
             if "table" in request:
                 return json.dumps({"id": request.get("id"), "answer": self._on_table(request)})
             self._apply(request)

@@ -1,7 +1,7 @@
 // The line to Python. One request is in flight at a time, and the newest of each kind waits.
 // A line that is lost comes back by itself, in the page's state.
 import { Session } from "bokeh";
-import { unpack } from "wire";
+import { held, unpack } from "wire";
 
 const HEARTBEAT = 3000;
 const PATIENCE = 5000; // ms without an answer, before a silent line counts as lost
@@ -43,6 +43,7 @@ export class Connection {
     channel.properties.scene.change.connect(() => this.receive(channel.scene));
     this.session.closed.then(() => this.lose("gone"));
     this.failures = 0;
+    this.firstOfLine = this.count + 1;
     this.reachable = false;
     this.page.onOpen();
     this.flush();
@@ -107,7 +108,8 @@ export class Connection {
     if ("text" in job) models.get(job.kind).value = job.text;
     const [name, cursor] = this.page.cursor();
     const moved = job.kind === name || job.request?.query !== undefined ? {} : { cursor };
-    models.get("channel").request = JSON.stringify({ id: ++this.count, ...moved, ...job.request });
+    const has = ++this.count === this.firstOfLine ? { has: held() } : {}; // or Python would send it all again
+    models.get("channel").request = JSON.stringify({ id: this.count, ...has, ...moved, ...job.request });
     this.deadline = setTimeout(() => this.session?.close(), this.page.onTable() || job.request?.table ? 20 * PATIENCE : 1.6 * PATIENCE);
   }
 

@@ -21,6 +21,9 @@ export function unpack(text) {
   return scene;
 }
 
+/** The names of the arrays and figures that are here. */
+export const held = () => [...known.keys()];
+
 /** The latest scene with some changes, as a text that needs no earlier one. */
 export function repack(changes) {
   const blobs = Object.fromEntries([...known].map(([name, { blob }]) => [name, blob]));
