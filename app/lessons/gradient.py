@@ -1,5 +1,7 @@
 """The gradient: a table of each row's pull, the pulls as arrows, and the residuals behind them."""
 
+from functools import partial
+
 import numpy as np
 
 from mathviz.models.gradient import Gradient
@@ -13,18 +15,19 @@ def table(m: Gradient) -> Table:
     X, _ = m.table
     n, p = X.shape
     errors = [] if 0 in m.columns else ["e"]  # The column of ones shows e itself.
+    number = partial(Cell, form="two decimals")
 
     def row(i: int) -> list[str | Cell]:
         role = "run" if i == m.selected else "ink"
         return [
             Cell(f"Row {i + 1}", role, press=("select", i)),
             *(Cell(f"{x + 0:.1f}".replace("-", "−"), "muted") for x in X[i, -3:].tolist()),
-            *(Cell(f"[[error_cells.{i}]]", role) for _ in errors),
-            *(Cell(f"[[product_cells.{i * p + j}]]", role) for j in range(p)),
+            *(number(f"[[errors.{i}]]", role) for _ in errors),
+            *(number(f"[[products.{i * p + j}]]", role) for j in range(p)),
         ]
 
     def total(name: str, reading: str, role: str = "ink", strong: bool = False) -> list[str | Cell]:
-        cells = (Cell(f"[[{reading}.{j}]]", role, strong, spoiler=True) for j in range(p))
+        cells = (number(f"[[{reading}.{j}]]", role, strong, spoiler=True) for j in range(p))
         return [Cell(name, role, strong), *[""] * (3 + len(errors)), *cells]
 
     products = (f"e·x{BELOW[j]}" if j else "e·1\xa0=\xa0e" for j in m.columns)
@@ -34,9 +37,9 @@ def table(m: Gradient) -> Table:
         ["", *(Cell(f"x{j}", "muted") for j in BELOW[1:]), *errors, *products],
         [
             *(row(i) for i in range(n)),
-            total("Sum", "sum_cells", strong=True),
-            total(f"× −2/{n} = ∇J", "gradient_cells", "second", strong=True),
-            total("By nudging", "check_cells"),
+            total("Sum", "sums", strong=True),
+            total(f"× −2/{n} = ∇J", "gradient", "second", strong=True),
+            total("By nudging", "check"),
         ],
         note="pick a row",
         lit=m.selected,

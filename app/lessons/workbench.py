@@ -61,8 +61,10 @@ def errors(m: Workbench) -> Plot:
 
 def weights(m: Workbench) -> Table:
     names = [penalties.short_name(m.sweep.table.names[j - 1]) for j in m.shown[1:]]
-    descent = [Cell(f"[[descent.{j}]]", "run", digits=6) for j in range(len(m.shown))]
-    exact, library = ([Cell(w, digits=6) for w in m.values[k]] for k in ("exact", "library"))
+    descent = [Cell(f"[[descent.{j}]]", "run", form="six digits") for j in range(len(m.shown))]
+    exact, library = (
+        [Cell(w, form="six digits") for w in m.values[k]] for k in ("exact", "library")
+    )
     note = "standardized" if m.scaling == "standardized" else "in the table's own units"
     if len(names) < m.values["p"]:
         note += f"; top {len(names)} of [[p]]"

@@ -28,7 +28,8 @@ RUNNERS = {
 def landscape(m: Optimizers) -> Plot:
     if m.view == "batches":
         frame = descent.bowl_frame(m, m.problem, "given")
-        ground, start = descent.bowl_map(m, m.problem, frame), descent.start_handle(m, m.problem)
+        ground = descent.bowl_map(m, m.problem, frame) if m.look == "contours" else []
+        start = descent.start_handle(m, m.problem)
         frame = replace(frame, x=padded(frame.x, -0.12), y=padded(frame.y, -0.12))
         x, y = "intercept w₀", "slope w₁"
     else:

@@ -31,12 +31,12 @@ class Surface:
     def of_bowl(cls, bowl: Bowl, start: np.ndarray, frame: Frame) -> "Surface":
         """The bowl in rings of equal loss, up to a little above the start."""
         half = (frame.y[1] - frame.y[0]) / 2
-        rim = max(1.25 * bowl.shares(start).sum(), bowl.curvatures[0] * half**2 / 8)
+        rim = max(1.25 * float(bowl.excess(start)), bowl.curvatures[0] * half**2 / 8)
         center = bowl.nearest_minimum(start)
         reach = max(2.6 * half, 1.2 * float(np.linalg.norm(start - center)))
         rings = contours(bowl, rim * np.linspace(0, 1, 11) ** 2, center, reach)
         keep = np.r_[0:49:3, 49:98:3, 98]
-        return cls(rings[:, keep], lambda w: bowl.shares(w).sum(axis=-1))
+        return cls(rings[:, keep], bowl.excess)
 
     def plot(self, flat: Plot, riding: Sequence[Sequence[Mark]], title: str) -> Plot:
         """The surface in place of a `flat` plot, with 2D marks lifted onto it."""

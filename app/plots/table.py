@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
 class Cell:
-    """Text, which may hold slots, or a number. Numbers show so many significant `digits`.
+    """Text, which may hold slots, or a number. `form` is how its numbers are rounded.
 
     With `edit`, a gesture and a number, the learner may type a new value; the gesture gets that
     value and the number. With `press`, the cell is a button that sends the number alone.
@@ -18,7 +19,7 @@ class Cell:
     edit: tuple[str, int] | None = None
     press: tuple[str, int] | None = None
     spoiler: bool = False
-    digits: int = 3
+    form: Literal["short", "six digits", "two decimals"] = "short"
 
 
 @dataclass(frozen=True)

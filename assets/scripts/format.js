@@ -22,6 +22,12 @@ export function short(value, digits = 3) {
   return signed(value, rounded >= 10 ** digits ? grouped(rounded) : size.toPrecision(digits));
 }
 
+/** For a column that is added up by eye. Ties go away from 0, and large numbers lose their decimals. */
+export function twoDecimals(value) {
+  const size = Math.round(Math.abs(value) * 100 + 1e-7) / 100;
+  return signed(size && value, size < 100 ? size.toFixed(2) : grouped(Math.round(size)));
+}
+
 /** Every digit, as Python reads it. */
 export function exact(value) {
   if (typeof value !== "object") return String(value);

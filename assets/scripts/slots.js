@@ -5,10 +5,10 @@ import { exact, short } from "format";
 const SLOT = /\[\[(=?)([A-Za-z]\w*(?:\.\d+)?|-?\d[\d.]*(?:e[-+]?\d+)?)\]\]/g;
 const PHRASE = /\[\[>(\w+)\]\]/;
 
-export function fill(template, readings, digits) {
+export function fill(template, readings, round = short) {
   return template.replace(SLOT, (slot, precise, name) => {
     const value = /^[A-Za-z]/.test(name) ? name.split(".").reduce((from, key) => from?.[key], readings) : Number(name);
-    return value === undefined ? slot : precise ? exact(value) : short(value, digits);
+    return value === undefined ? slot : precise ? exact(value) : round(value);
   });
 }
 

@@ -1,10 +1,11 @@
 // One table of the scene. Its cells follow the step, and some can be typed in or pressed.
-import { short, typed } from "format";
+import { short, twoDecimals, typed } from "format";
 import { Panel } from "panel";
 import { fill, setText } from "slots";
 
+const FORMS = { short, "six digits": (value) => short(value, 6), "two decimals": twoDecimals };
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-const asCell = (cell) => (typeof cell === "object" ? cell : { value: cell, role: "ink" });
+const asCell = (cell) => (typeof cell === "object" ? cell : { value: cell, role: "ink", form: "short" });
 
 export class Table extends Panel {
   constructor(hand) {
@@ -64,7 +65,7 @@ export class Table extends Panel {
     super.show(moment);
     clearTimeout(this.resting); // Not during Play or a drag, when the size must hold still.
     this.resting = setTimeout(() => this.fitSoon(), 250);
-    const text = ({ value, digits }) => (typeof value === "string" ? fill(value, moment.readings, digits) : short(value, digits));
+    const text = ({ value, form }) => (typeof value === "string" ? fill(value, moment.readings, FORMS[form]) : FORMS[form](value));
     const lit = moment.readings[this.spec.lit] ?? this.spec.lit;
     this.cells.forEach((cells, r) => {
       const row = this.table.rows[r];

@@ -91,6 +91,10 @@ class Bowl:
         along = (w - self.minimum) @ self.axes.T
         return self.curvatures / 2 * along**2
 
+    def excess(self, w: Array) -> Array:
+        """The loss above the floor (...), for weights (..., p): the sum of the shares."""
+        return np.asarray(((w - self.minimum) @ self.axes.T) ** 2 @ (self.curvatures / 2))
+
     def nearest_minimum(self, w: Array) -> Array:
         """Where descent from w ends. It never moves along a trough."""
         flat = self.axes[self.curvatures == 0]

@@ -12,7 +12,7 @@ from .scaling import moments
 from .solvers import along_path, elastic_net, lasso_path
 
 # A table with more cells than this is replaced by the few rows that have the same loss.
-MANY_CELLS = 10_000
+MANY_CELLS = 2_000
 GRID_POINTS = 160
 
 

@@ -92,7 +92,7 @@ def run_descent(bowl: Bowl, start: Array, rate: float, at_least: int = 0) -> Run
     along = (path - bowl.minimum) @ bowl.axes.T
     pulls = snap_weights(along, np.sqrt(bowl.curvatures / 2), size / 10) * bowl.curvatures
     gradient = snap(pulls @ bowl.axes, np.abs(pulls) @ np.abs(bowl.axes))
-    excess = bowl.shares(path).sum(axis=1)
+    excess = bowl.excess(path)
     above = excess > _round_off(bowl)
     return Run(
         bowl=bowl,
@@ -108,7 +108,7 @@ def run_descent(bowl: Bowl, start: Array, rate: float, at_least: int = 0) -> Run
 
 def _round_off(bowl: Bowl) -> float:
     """A loss this close to the floor cannot be told from it."""
-    loss_at_zero = bowl.floor + bowl.shares(np.zeros_like(bowl.minimum)).sum()
+    loss_at_zero = bowl.floor + float(bowl.excess(np.zeros_like(bowl.minimum)))
     # If y has a huge offset, that is too coarse beside the floor; only its last digits are lost.
     coarse = min(ROUND_OFF**2 * loss_at_zero, 1e-6 * bowl.floor or math.inf)
     return float(max(coarse, (1e-15 * np.abs(bowl.minimum * bowl.column_sizes).max()) ** 2))

@@ -92,13 +92,13 @@ class Objective:
         amount = rate * self.lam * self.rho * np.r_[0, self.units.diagonal()[1:]]
         step = plain(rate)
 
-        def rule(v: Array, gradient: Array) -> Array:
-            v = step(v, gradient)
-            return soft_threshold(v, amount) if self.lam * self.rho else v
+        def shrink(v: Array, gradient: Array) -> Array:
+            return soft_threshold(step(v, gradient), amount)
 
         # A diverging run ends long before its numbers overflow.
         decades = math.log10(max(2 * rate / self.limit - 1, 1.001))
         left = min(most, math.ceil(30 / decades)) + 1 - len(path)
+        rule = shrink if self.lam * self.rho else step
         onward = descend(lambda v: hessian.dot(v) - pull, path[-1], rule, left)
         return np.vstack([path, onward[1:]])
 

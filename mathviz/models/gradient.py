@@ -27,13 +27,6 @@ def _starting_weight(j: int) -> Quantity:
     return Quantity(0, (-REACH, REACH), label=f"Starting w{'₀₁₂₃'[j]}", doc=doc)
 
 
-def _cells(values: np.ndarray) -> np.ndarray:
-    """Numbers with two decimals, so that a column can be added up by eye; large ones with none."""
-    rounded = (values.round(9) * (1 + 1e-12)).round(2) + 0.0  # Ties go away from 0; no −0.
-    texts = [f"{v:.2f}" if abs(v) < 100 else f"{v:,.0f}" for v in rounded.ravel().tolist()]
-    return np.array(" ".join(texts).replace("-", "−").split()).reshape(values.shape)
-
-
 class Gradient(SeededPoints):
     """A short run on a small table. Arrays are indexed by step, then row, then column."""
 
@@ -130,11 +123,8 @@ class Gradient(SeededPoints):
         return {
             "step": np.arange(len(loss)),
             "loss": loss,
-            "error_cells": _cells(self.residuals),
-            "product_cells": _cells(self.products.reshape(len(loss), -1)),
-            "sum_cells": _cells(sums),
-            "gradient_cells": _cells(gradient),
-            "check_cells": _cells(check),
+            "errors": self.residuals,
+            "products": self.products.reshape(len(loss), -1),
             "sums": sums,
             "gradient": gradient,
             "check": check,

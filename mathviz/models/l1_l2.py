@@ -86,7 +86,7 @@ class L1L2(Model):
             rho = self.mixes[shape]
             values[shape] = w
             values[f"{shape}_lam"] = lam if np.isfinite(lam) else "infinite"
-            values[f"{shape}_loss"] = self.bowl.shares(w).sum()
+            values[f"{shape}_loss"] = float(self.bowl.excess(w))
             values[f"{shape}_spent"] = float(penalty.penalty(w, rho))
             values[f"{shape}_zeros"] = int(self.zeros(shape).sum())
             values[f"{shape}_tried"] = int(np.sum(~inside(self.trials, self.t, rho)))

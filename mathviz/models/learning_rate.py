@@ -141,7 +141,7 @@ class LearningRate(LineFit):
     def excess(self) -> dict[str, np.ndarray]:
         """Each runner's loss above the lowest possible."""
         return {
-            name: self.bowl.shares(path).sum(axis=1) * (not self.at_minimum)
+            name: self.bowl.excess(path) * (not self.at_minimum)
             for name, path in self.paths.items()
         }
 

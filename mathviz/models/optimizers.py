@@ -103,7 +103,7 @@ class Optimizers(LineFit):
         return np.asarray(self.problem.bowl.floor + self._above_floor(w))
 
     def _above_floor(self, w: np.ndarray) -> np.ndarray:
-        excess = self.problem.bowl.shares(w).sum(axis=-1)
+        excess = self.problem.bowl.excess(w)
         return np.where(excess > 1e-20 * self._usual, excess, 0.0)
 
     @cached_property

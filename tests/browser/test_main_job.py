@@ -217,3 +217,24 @@ def test_each_view_says_what_to_do_in_it(visit):
     expect(student.page.locator("#lead")).to_contain_text("Drag the cloud")
     student.choose("Line")
     expect(student.page.locator("#lead")).to_contain_text("Drag the ends of the line")
+
+
+def test_a_column_to_add_up_has_two_decimals(visit):
+    student = visit("/gradient?data=customers&step=0")
+    expect(student.page.get_by_role("row", name="By nudging")).to_contain_text("−8.50−10.15−4.00")
+    shown = student.page.evaluate(
+        "async v => v.map((await import('format')).twoDecimals)", [1.005, -0.004, -99.996, 1437.2]
+    )
+    assert shown == ["1.01", "0.00", "−100", "1,437"]
+
+
+def test_the_first_change_does_not_fetch_what_came_with_the_page(visit):
+    student, received = visit("/"), []
+    student.page.on("websocket", lambda socket: socket.on("framereceived", received.append))
+    student.open("/loss-bowl")
+    before = student.drawn()
+    for rate in (0.3, 0.32):
+        student.type("rate", rate)
+    first, second = (len(text) for text in received if "blobs" in text)
+    assert first < 1.2 * second
+    assert student.drawn() == before

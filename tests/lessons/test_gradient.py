@@ -22,8 +22,8 @@ def shown(query):
 def test_the_customers_at_zero():
     page = shown("data=customers&rate=0.0004&pick=4&step=0")
     assert page["gradient"] == pytest.approx([-8.5, -10.15, -4], rel=1e-9)
-    assert page["gradient_cells"] == page["check_cells"] == ["−8.50", "−10.15", "−4.00"]
-    assert page["product_cells"][9:] == ["11.00", "8.30", "5.00"]
+    assert page["check"] == pytest.approx([-8.5, -10.15, -4])
+    assert page["products"][9:] == pytest.approx([11, 8.3, 5])
     assert page["angle"] == pytest.approx(73.71371039792356, abs=1e-3)
 
 
