@@ -41,12 +41,15 @@ def sliders(timed: Timed) -> tuple[object, ...]:
     page.evaluate("document.getElementById('more').open = true")
     found = [("", 0.0, 0.0)]
     for control in page.locator(".control.slider:visible").all():
-        control.locator("[type=range]").focus()
+        slider = control.locator("[type=range]")
+        slider.focus()
+        low = slider.evaluate("s => s.value - s.min < s.max - s.value")
+        keys = ["ArrowRight", "ArrowLeft"][:: 1 if low else -1]  # away from the nearer end first
 
-        def nudge(turn: int) -> None:
-            page.keyboard.press("ArrowLeft" if turn < 4 else "ArrowRight")
+        def nudge(turn: int, keys: list[str] = keys) -> None:
+            page.keyboard.press(keys[turn // 4 % 2])
 
-        found.append((f"`{control.get_attribute('data-control')}`", *timed.time(nudge, 6)))
+        found.append((f"`{control.get_attribute('data-control')}`", *timed.time(nudge, 12)))
     page.evaluate("document.getElementById('more').open = false; scrollTo(0, 0)")
     slowest, costliest = (max(found, key=itemgetter(column)) for column in (1, 2))
     rate = next((cpu for name, _, cpu in found if name == "`rate`"), "")
