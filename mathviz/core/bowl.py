@@ -77,15 +77,6 @@ class Bowl:
         """The root mean square of each column: how far a unit of its weight moves ŷ."""
         return np.sqrt(self.curvatures / 2 @ self.axes**2)
 
-    @cached_property
-    def hessian(self) -> Array:
-        return np.asarray(self.axes.T * self.curvatures @ self.axes)
-
-    def gradient(self, w: Array) -> Array:
-        """∇J = H (w − minimum) for weights (..., p): what the rows would give, however many."""
-        gradient: Array = (w - self.minimum).dot(self.hessian)
-        return gradient
-
     def shares(self, w: Array) -> Array:
         """The loss above the floor, split among the axes: (..., p) for weights (..., p)."""
         along = (w - self.minimum) @ self.axes.T

@@ -7,9 +7,7 @@ import numpy as np
 
 from .arrays import Array
 from .bowl import TOLERANCE
-from .descent import Gradient, Rule, descend
 from .run import BLOW_UP
-from .stopping import runaway
 
 
 @dataclass(frozen=True)
@@ -24,19 +22,12 @@ class Lane:
     taken: int
 
     @classmethod
-    def run(
-        cls,
-        gradient: Gradient,
-        excess: Callable[[Array], Array],
-        start: Array,
-        rule: Rule,
-        steps: int,
-        reach: float,
-    ) -> "Lane":
-        """Descend for so many steps, unless a weight gets further than `reach` from 0."""
-        walked = descend(gradient, start, rule, steps, runaway(reach))
-        path = walked[np.minimum(np.arange(steps + 1), len(walked) - 1)]
-        return cls(path, excess(path), len(walked) - 1)
+    def of(cls, walked: Array, excess: Callable[[Array], Array], reach: float) -> "Lane":
+        """The run ends where a weight first gets further than `reach` from 0."""
+        beyond = np.flatnonzero(np.abs(walked) > reach) // walked.shape[1]
+        taken = int(beyond[0]) if len(beyond) else len(walked) - 1
+        path = walked[np.minimum(np.arange(len(walked)), taken)]
+        return cls(path, excess(path), taken)
 
     @property
     def converged(self) -> np.ndarray:

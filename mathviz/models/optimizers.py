@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.batches import on_batches, shuffled_batches
-from ..core.descent import plain
-from ..core.losses import mse_gradient
+from ..core.batches import rows_read, shuffled_batches, side_by_side
+from ..core.descent import descend, plain
 from ..core.race import Lane, from_here_on
 from ..core.rounding import significant
 from ..core.rules import adam, momentum, on_pairs, rmsprop
@@ -128,6 +127,11 @@ class Optimizers(LineFit):
             "single": shuffled_batches(self.n, 1, BATCH_STEPS, self.shuffle),
         }
 
+    @cached_property
+    def reading(self) -> dict[str, np.ndarray]:
+        """The same, as a table of steps and rows."""
+        return {name: rows_read(batches, self.n) for name, batches in self.batches.items()}
+
     @property
     def rates(self) -> dict[str, float]:
         _, rate, adaptive = COURSES[self.surface]
@@ -136,19 +140,22 @@ class Optimizers(LineFit):
 
     @cached_property
     def lanes(self) -> dict[str, Lane]:
-        """Each runner's path and loss."""
-        if self.view == "batches":
-            X, y = self.problem.scaling.design(self.points.x), self.points.y
-            gradients = {
-                name: on_batches(mse_gradient, X, y, rows) for name, rows in self.batches.items()
-            }
-            gradients["full"] = self.problem.bowl.gradient
-            reach = 1e6 * (1 + np.abs([self.start, self.problem.bowl.minimum]).max())
-            rule = plain(self.rate)
-            return {
-                name: Lane.run(gradient, self._above_floor, self.start, rule, BATCH_STEPS, reach)
-                for name, gradient in gradients.items()
-            }
+        """Each runner's path and loss. One that overflows has long been stopped."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            return self._batch_lanes() if self.view == "batches" else self._rule_lanes()
+
+    def _batch_lanes(self) -> dict[str, Lane]:
+        X, y = self.problem.scaling.design(self.points.x), self.points.y
+        gradient = side_by_side(X, y, np.stack(list(self.reading.values()), axis=1))
+        starts = np.tile(self.start, (len(self.reading), 1))
+        paths = descend(gradient, starts, plain(self.rate), BATCH_STEPS)
+        reach = 1e6 * (1 + np.abs([self.start, self.problem.bowl.minimum]).max())
+        return {
+            name: Lane.of(paths[:, k], self._above_floor, reach)
+            for k, name in enumerate(self.reading)
+        }
+
+    def _rule_lanes(self) -> dict[str, Lane]:
         surface, rates = SURFACES[self.surface], self.rates
         rules = {
             "plain": partial(plain, rates["plain"]),
@@ -157,10 +164,8 @@ class Optimizers(LineFit):
             "adam": partial(adam, rates["adam"]),
         }
         start, steps = self.origin.tolist(), max(self.length, self.step)
-        return {
-            name: Lane.run(surface.gradient, surface.loss, start, on_pairs(rule), steps, 1e6)
-            for name, rule in rules.items()
-        }
+        paths = {k: descend(surface.gradient, start, on_pairs(r), steps) for k, r in rules.items()}
+        return {name: Lane.of(path, surface.loss, 1e6) for name, path in paths.items()}
 
     @cached_property
     def diverged(self) -> dict[str, np.ndarray]:

@@ -38,7 +38,7 @@ def test_the_bowl_is_the_loss(seed):
     bowl = Bowl.of(X, y)
     assert bowl.minimum == pytest.approx(LinearRegression(fit_intercept=False).fit(X, y).coef_)
     assert bowl.floor + bowl.shares(w).sum() == pytest.approx(mse(X, y, w))
-    assert bowl.gradient(w) == pytest.approx(mse_gradient(X, y, w))
+    assert bowl.floor + bowl.excess(w) == pytest.approx(mse(X, y, w))
 
 
 @given(seeds, st.booleans())
