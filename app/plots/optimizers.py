@@ -81,10 +81,10 @@ def data(m: Optimizers) -> Plot:
                 for name, lane in m.lanes.items()
             ),
             marks.data_points(points),
-            lit_points(points, m.reading["mini"], size=13, fill_color="run", line_color="surface"),
+            lit_points(points, m.batches["mini"], size=13, fill_color="run", line_color="surface"),
             lit_points(
                 points,
-                m.reading["single"],
+                m.batches["single"],
                 marker="square",
                 size=20,
                 fill_color=None,

@@ -48,8 +48,9 @@ class Runner:
         return drawn
 
 
-def lit_points(points: np.ndarray, read: np.ndarray, **style: Any) -> list[Mark]:
+def lit_points(points: np.ndarray, batches: list[np.ndarray], **style: Any) -> list[Mark]:
     """Marks on the points that the step has just read."""
-    lit = np.vstack([np.zeros(len(points), bool), read])
+    lit = np.zeros((len(batches) + 1, len(points)), bool)
+    lit[np.repeat(np.arange(1, len(lit)), list(map(len, batches))), np.concatenate(batches)] = True
     data = {**marks.xy(points), "lit": lit}
     return [marks.layer("Scatter", data, "row", fill_alpha="lit", line_alpha="lit", **style)]

@@ -30,19 +30,3 @@ def on_batches(
     """A gradient that sees only the next batch each time it is asked."""
     parts = ((X.take(rows, axis=0), y[rows]) for rows in batches)
     return lambda w: gradient(*next(parts), w)
-
-
-def rows_read(batches: list[np.ndarray], n: int) -> np.ndarray:
-    """Whether each step reads each row: (steps, n)."""
-    read = np.zeros((len(batches), n), bool)
-    read[np.repeat(np.arange(len(batches)), list(map(len, batches))), np.concatenate(batches)] = 1
-    return read
-
-
-def side_by_side(X: Array, y: Array, read: np.ndarray) -> Gradient:
-    """Squared error's gradient for several runs (runs, p), each on the rows that it reads next.
-
-    `read` has shape (steps, runs, n). A row that is not read counts for nothing in the mean.
-    """
-    shares = iter(-2 * read / read.sum(axis=2, keepdims=True))
-    return lambda w: (next(shares) * (y - w.dot(X.T))).dot(X)

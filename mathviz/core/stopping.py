@@ -20,4 +20,4 @@ def small_gradient(gradient: Gradient, tolerance: float) -> Stop:
 
 def runaway(reach: float) -> Stop:
     """Stop once a weight is further than `reach` from 0, long before the numbers overflow."""
-    return lambda path: max(map(abs, path[-1])) > reach
+    return lambda path: max(map(abs, path[-1].tolist())) > reach

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.batches import rows_read, shuffled_batches, side_by_side
+from ..core.batches import on_batches, shuffled_batches
 from ..core.descent import descend, plain
+from ..core.losses import mse_gradient
 from ..core.race import Lane, from_here_on
 from ..core.rounding import significant
 from ..core.rules import adam, momentum, on_pairs, rmsprop
@@ -127,11 +128,6 @@ class Optimizers(LineFit):
             "single": shuffled_batches(self.n, 1, BATCH_STEPS, self.shuffle),
         }
 
-    @cached_property
-    def reading(self) -> dict[str, np.ndarray]:
-        """The same, as a table of steps and rows."""
-        return {name: rows_read(batches, self.n) for name, batches in self.batches.items()}
-
     @property
     def rates(self) -> dict[str, float]:
         _, rate, adaptive = COURSES[self.surface]
@@ -146,14 +142,12 @@ class Optimizers(LineFit):
 
     def _batch_lanes(self) -> dict[str, Lane]:
         X, y = self.problem.scaling.design(self.points.x), self.points.y
-        gradient = side_by_side(X, y, np.stack(list(self.reading.values()), axis=1))
-        starts = np.tile(self.start, (len(self.reading), 1))
-        paths = descend(gradient, starts, plain(self.rate), BATCH_STEPS)
+        gradients = {k: on_batches(mse_gradient, X, y, rows) for k, rows in self.batches.items()}
+        gradients["full"] = partial(mse_gradient, X, y)
+        rule = plain(self.rate)
+        paths = {k: descend(g, self.start, rule, BATCH_STEPS) for k, g in gradients.items()}
         reach = 1e6 * (1 + np.abs([self.start, self.problem.bowl.minimum]).max())
-        return {
-            name: Lane.of(paths[:, k], self._above_floor, reach)
-            for k, name in enumerate(self.reading)
-        }
+        return {name: Lane.of(path, self._above_floor, reach) for name, path in paths.items()}
 
     def _rule_lanes(self) -> dict[str, Lane]:
         surface, rates = SURFACES[self.surface], self.rates
