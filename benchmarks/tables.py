@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 from tests.serving import launch_chromium, running_server
@@ -56,9 +55,9 @@ def upload(timed: Timed, file: Path, idle: int) -> tuple[float, ...]:
         if time.monotonic() > deadline:
             raise TimeoutError(page.inner_text("#data-message"))
         for _ in range(20):
-            sizes.append(psutil.Process(timed.server_pid).memory_info().rss)
+            sizes.append(timed.server.memory_info().rss)
             time.sleep(0.01)
-    watch, after = timed.settle(), psutil.Process(timed.server_pid).memory_info().rss
+    watch, after = timed.settle(), timed.server.memory_info().rss
     memory = [(size - idle) / 1e6 for size in (max([*sizes, after]), after)]
     return watch["frames"][-1] - watch["chosen"], timed.cpu() - cpu, *memory
 
@@ -83,7 +82,7 @@ def measure(browser: Browser, folder: Path) -> Iterator[tuple[object, ...]]:
             for slug in LESSONS:
                 timed = Timed(browser, server.process.pid)
                 timed.open(f"{server.url}/{slug}")
-                idle = idle or psutil.Process(timed.server_pid).memory_info().rss
+                idle = idle or timed.server.memory_info().rss
                 figures = upload(timed, file, idle) if rows else ("",) * 4
                 yield f"{rows:,}" if rows else "built in", slug, *figures, *move(timed, slug)
                 timed.close()

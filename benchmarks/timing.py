@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import psutil
 from playwright.sync_api import Browser
 
 
@@ -22,7 +23,7 @@ class Timed:
     """A fresh browser profile. A `slow` one has a quarter of the CPU and 100 ms of delay."""
 
     def __init__(self, browser: Browser, server_pid: int, slow: bool = False) -> None:
-        self.server_pid = server_pid
+        self.server = psutil.Process(server_pid)
         self.page = browser.new_context(viewport={"width": 1366, "height": 700}).new_page()
         self.page.add_init_script(path=Path(__file__).with_name("stopwatch.js"))
         self.quiet = 400 if slow else 100
@@ -34,7 +35,7 @@ class Timed:
         self.page.context.close()
 
     def cpu(self) -> float:
-        return cpu_time(self.server_pid)
+        return cpu_time(self.server.pid)
 
     def settle(self) -> dict[str, Any]:
         """Wait until something was painted and nothing more has been for a while."""

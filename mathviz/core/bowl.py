@@ -84,7 +84,7 @@ class Bowl:
 
     def excess(self, w: Array) -> Array:
         """The loss above the floor (...), for weights (..., p): the sum of the shares."""
-        return np.asarray(((w - self.minimum) @ self.axes.T) ** 2 @ (self.curvatures / 2))
+        return np.asarray(self.shares(w) @ np.ones(len(self.axes)))  # `sum` is slow on short rows.
 
     def nearest_minimum(self, w: Array) -> Array:
         """Where descent from w ends. It never moves along a trough."""

@@ -75,10 +75,13 @@ class Polynomial:
 
 
 def fit_polynomial(x: Array, y: Array, degree: int, lam: float = 0.0) -> Polynomial:
-    """Minimize J + λ Σw². If many polynomials tie, this is the one with the smallest weights."""
+    """Minimize J + λ Σw². If many polynomials tie, this is the one with the smallest weights.
+
+    Several samples of y (k, n) at the same x give k polynomials at once.
+    """
     basis = Basis.of(x, degree)
-    (weights,) = ridge(basis.training(x), y - y.mean(), np.array([lam]))
-    return Polynomial(basis, float(y.mean()), weights)
+    weights = ridge(basis.training(x), y - y.mean(axis=-1, keepdims=True), np.array([lam]))
+    return Polynomial(basis, y.mean(axis=-1), weights.reshape(*y.shape[:-1], degree).T)
 
 
 def fit_each_degree(x: Array, y: Array, highest: int, lam: float) -> Polynomial:
@@ -89,13 +92,6 @@ def fit_each_degree(x: Array, y: Array, highest: int, lam: float) -> Polynomial:
     for degree in range(1, highest + 1):
         weights[:degree, degree] = ridge(Z[:, :degree], centered, lams)[0]
     return Polynomial(basis, float(y.mean()), weights)
-
-
-def fit_each_sample(x: Array, samples: Array, degree: int, lam: float) -> Polynomial:
-    """The fits to k samples of y (k, n) at the same x, as the columns of one matrix of weights."""
-    basis, means = Basis.of(x, degree), samples.mean(axis=1)
-    weights = ridge(basis.training(x), samples - means[:, None], np.array([lam]))
-    return Polynomial(basis, means, weights.T)
 
 
 def bias_and_variance(

@@ -20,6 +20,7 @@ from .base import Model, Values, gesture
 from .settings import Choice, Count, Quantity
 from .wording import written
 
+NEARLY_SURE = 0.9995  # Three digits would round a larger chance to 100%.
 FAR = 2 * 10**6
 CENTERS = {"skewed": 1.0, "cauchy": 0.0}
 # Each family has a scale of its own, so each keeps its own interval.
@@ -185,7 +186,9 @@ class Distributions(Model):
         if self.law.discrete and low < 0 and high > most:
             return "exact"
         chance = trial.split[1]
-        return "nearly_never" if chance == 0 else "nearly_always" if chance > 0.9995 else "exact"
+        return (
+            "nearly_never" if chance == 0 else "nearly_always" if chance > NEARLY_SURE else "exact"
+        )
 
     def _of_averages(self) -> Values:
         values: Values = {
@@ -197,7 +200,7 @@ class Distributions(Model):
         }
         for kind, trial in self.averages.items():
             values[f"{kind}_percent"] = 100 * trial.split[1]
-            nearly = trial.split[1] > 0.9995  # Neither kind of average is ever certain to be near.
+            nearly = trial.split[1] > NEARLY_SURE  # No average is ever certain to be near.
             values[f"{kind}_chance"] = "almost 100" if nearly else values[f"{kind}_percent"]
             values[f"{kind}_hits"] = int(trial.inside.sum())
         return values

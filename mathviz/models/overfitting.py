@@ -10,7 +10,6 @@ from ..core.polynomial import (
     Polynomial,
     bias_and_variance,
     fit_each_degree,
-    fit_each_sample,
     fit_polynomial,
 )
 from ..core.rounding import snap
@@ -131,7 +130,7 @@ class Overfitting(TableModel, SeededPoints):
             return fits, fits.mean(axis=0)
         x = self.points.x
         samples = np.vstack([self.source.redrawn(x, REFITS), self.source.truth(x)])
-        curves = fit_each_sample(x, samples, self.degree, self.lam)(at).T
+        curves = fit_polynomial(x, samples, self.degree, self.lam)(at).T
         return curves[:-1], curves[-1]
 
     @cached_property
