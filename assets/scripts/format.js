@@ -14,7 +14,7 @@ export function short(value, digits = 3) {
   if (Number.isInteger(size) && size < 1e7) return signed(value, grouped(size));
   const rounded = Number(size.toPrecision(digits));
   // 9,996 of 10,000 is not 100%.
-  if (digits === 3 && rounded === 100 && size < 99.995) return short(value, 4);
+  if (rounded === 100 && size < 99.9995) return short(value, digits + 1);
   if (rounded >= 1e7 || rounded < 1e-4) {
     const [mantissa, exponent] = size.toExponential(digits - 1).split("e");
     return signed(value, `${mantissa}×${power(exponent)}`);

@@ -154,12 +154,12 @@ def test_the_copied_script_prints_what_the_page_shows(visit, link):
 
 
 def test_numbers_are_formatted_for_reading(visit):
-    numbers = [0, -0.0, 0.61, -1234.5, 0.99999, 1.4e-11, 6.88e21, 500, 99.96]
+    numbers = [0, -0.0, 0.61, -1234.5, 0.99999, 1.4e-11, 6.88e21, 500, 99.96, 99.995]
     shown = visit("/valley").page.evaluate(
         "async all => { const {short} = await import('format'); return all.map(v => short(v)) }",
         numbers,
     )
-    assert " ".join(shown) == "0 0 0.610 −1,230 1.00 1.40×10⁻¹¹ 6.88×10²¹ 500 99.96"
+    assert " ".join(shown) == "0 0 0.610 −1,230 1.00 1.40×10⁻¹¹ 6.88×10²¹ 500 99.96 99.995"
 
 
 def test_a_handle_that_appears_while_its_move_is_unanswered_gets_a_place(visit):
@@ -222,6 +222,7 @@ def test_each_view_says_what_to_do_in_it(visit):
 def test_a_column_to_add_up_has_two_decimals(visit):
     student = visit("/gradient?data=customers&step=0")
     expect(student.page.get_by_role("row", name="By nudging")).to_contain_text("−8.50−10.15−4.00")
+    expect(student.page.get_by_role("row", name="Row 4")).to_contain_text("11.008.305.00")
     shown = student.page.evaluate(
         "async v => v.map((await import('format')).twoDecimals)", [1.005, -0.004, -99.996, 1437.2]
     )
