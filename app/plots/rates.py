@@ -139,7 +139,8 @@ def lane(m: LearningRate, name: str) -> Plot:
             descent.start_handle(m, m.problem) if name == "yours" else [],
         ],
         role=runner.role,
-        note=f"η = [[rate_{name}]], [[outcome_{name}]]",
+        note=f"[[outcome_{name}]]",
+        facts={"η": f"[[rate_{name}]]"},
         lead=True,
         half=True,
     )
