@@ -81,7 +81,7 @@ def fit(
         click.echo(line.encode(encoding, "replace").decode(encoding))
 
 
-def _figures(report: "Report") -> list[str]:
+def _figures(report: Report) -> list[str]:
     weights = [("(intercept)", report.intercept), *report.coefficients.items()]
     scores = [
         ("mean squared error", report.mse),

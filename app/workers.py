@@ -28,7 +28,7 @@ def supervise(sockets: list[socket], options: Options, on_ready: Callable[[], No
     counts: Any = _SPAWN.RawArray("i", options.workers)
     workers: dict[int, BaseProcess] = {}
 
-    def start(number: int) -> "Connection[Any, Any]":
+    def start(number: int) -> Connection[Any, Any]:
         counts[number] = 0  # A dead worker's visitors need their places to come back to.
         report, childs_end = _SPAWN.Pipe(duplex=False)
         room = Room(options.max_visitors, counts, number)
@@ -60,7 +60,7 @@ def supervise(sockets: list[socket], options: Options, on_ready: Callable[[], No
             worker.join()
 
 
-def _hear(report: "Connection[Any, Any]") -> str:
+def _hear(report: Connection[Any, Any]) -> str:
     """Wait until a worker is ready, and return what kept it from that, if anything."""
     with report, contextlib.suppress(EOFError):
         return str(report.recv())
@@ -68,7 +68,7 @@ def _hear(report: "Connection[Any, Any]") -> str:
 
 
 def _work(
-    sockets: list[socket], options: Options, room: Room, report: "Connection[Any, Any]"
+    sockets: list[socket], options: Options, room: Room, report: Connection[Any, Any]
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The supervisor stops us.
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -42,7 +42,7 @@ class Visitor:
         self.models: dict[str, str] = {}
         self._ids = count(1)
 
-    async def open(self, assets: bool = False) -> "Visitor":
+    async def open(self, assets: bool = False) -> Visitor:
         """With `assets`, also download what the page names, as a browser with no cache does."""
         page = await fetch(self.url.geturl(), **{"Accept-Encoding": "gzip"})
         if page.code != 200:
@@ -67,7 +67,7 @@ class Visitor:
         finally:
             writer.close()
 
-    async def connect(self, origin: str = "") -> "Visitor":
+    async def connect(self, origin: str = "") -> Visitor:
         address = self.url._replace(scheme="ws", path=f"{self.url.path}/ws").geturl()
         headers = {"Origin": origin or f"http://{self.url.netloc}"}
         request = HTTPRequest(

@@ -27,5 +27,7 @@ def site():
 def reference():
     """The folder of other people's data files."""
     if folder := os.environ.get("MATHVIZ_REFERENCE_DATA"):
+        missing = [p for p in ("nist", "tables", "expected.json") if not Path(folder, p).exists()]
+        assert not missing, f"MATHVIZ_REFERENCE_DATA names {folder}, which lacks {missing}."
         return Path(folder)
     pytest.skip("Set MATHVIZ_REFERENCE_DATA to the folder with nist/, tables/ and expected.json.")

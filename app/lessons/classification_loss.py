@@ -14,6 +14,8 @@ ODDS = float(np.log(4))
 PROBABILITIES = {ODDS: "p = 0.8", -ODDS: "p = 0.2"}
 MARGINS = {1.0: "margin: z = 1", -1.0: "margin: z = −1"}
 
+LIBRARY_SETTING = {"log": "scikit-learn: alpha = [[alpha]]", "hinge": "scikit-learn: C = [[C]]"}
+
 
 def plane(m: ClassificationLoss) -> Plot:
     points = m.problem["X"][:, 1:]
@@ -67,7 +69,7 @@ def draw(m: ClassificationLoss) -> Picture:
         plots = [customer_losses.base_rates(m)]
     main, *beside = (plot.name for plot in plots)
     on_plane = m.view == "boundary"
-    has_c = m.values["strength"] == "penalized" and m.loss != "squared"
+    in_library = LIBRARY_SETTING.get(m.loss, "") if m.values["strength"] == "penalized" else ""
     return Picture(
         plots,
         layout=[f"{main} {name}" for name in beside] or [main],
@@ -75,7 +77,7 @@ def draw(m: ClassificationLoss) -> Picture:
         rows="auto 1fr" if m.view == "customers" else "",
         hints={
             **dict.fromkeys(("classes", "seed", "new_data"), Hint(hidden=not on_plane)),
-            "penalty": Hint(not on_plane, "scikit-learn: C = [[C]]" if has_c else ""),
+            "penalty": Hint(not on_plane, in_library),
             "flip": Hint(hidden=on_plane),
             "base_rate": Hint(hidden=m.view != "baseline"),
         },

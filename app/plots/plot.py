@@ -86,11 +86,11 @@ class Frame:
     keep: Sequence[Span] = ()
 
     @classmethod
-    def around(cls, x: ArrayLike, y: ArrayLike, keep: Sequence[Span] = ()) -> "Frame":
+    def around(cls, x: ArrayLike, y: ArrayLike, keep: Sequence[Span] = ()) -> Frame:
         return cls(padded(x, 0.07), padded(y, 0.2), keep=keep)
 
     @classmethod
-    def square(cls, center: np.ndarray, half: float, keep: Sequence[Span] = ()) -> "Frame":
+    def square(cls, center: np.ndarray, half: float, keep: Sequence[Span] = ()) -> Frame:
         """A frame whose unit is equally long on both axes."""
         x, y = center.tolist()
         return cls((x - half, x + half), (y - half, y + half), True, keep)

@@ -23,12 +23,12 @@ class Surface:
     height: Height
 
     @classmethod
-    def over(cls, frame: Frame, height: Height) -> "Surface":
+    def over(cls, frame: Frame, height: Height) -> Surface:
         grid = np.meshgrid(np.linspace(*frame.x, 23), np.linspace(*frame.y, 23))
         return cls(np.stack(grid, axis=-1), height)
 
     @classmethod
-    def of_bowl(cls, bowl: Bowl, start: np.ndarray, frame: Frame) -> "Surface":
+    def of_bowl(cls, bowl: Bowl, start: np.ndarray, frame: Frame) -> Surface:
         """The bowl in rings of equal loss, up to a little above the start."""
         half = (frame.y[1] - frame.y[0]) / 2
         rim = max(1.25 * float(bowl.excess(start)), bowl.curvatures[0] * half**2 / 8)

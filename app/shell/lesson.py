@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.resources import files
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 
 from mathviz.models.base import Model, Values
 from mathviz.models.own_table import TableModel
@@ -14,7 +14,6 @@ from ..plots.plot import Plot
 from ..plots.table import Table
 from .text import Text, parse_text
 
-M = TypeVar("M", bound=Model)
 Weight = Literal["light", "heavy", "table"]
 Settings = Mapping[str, Any]
 
@@ -49,7 +48,7 @@ class Button:
 
 
 @dataclass(frozen=True)
-class Prediction(Generic[M]):
+class Prediction[M: Model]:
     """A question is asked in the state `setup`; the experiment then applies `change`.
 
     `judge` gives the right option from the models before and after. The words are in the
@@ -72,7 +71,7 @@ class Prediction(Generic[M]):
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson(Generic[M]):
+class Lesson[M: Model]:
     """`controls` show at first and `more` fold away; both name settings or are buttons.
 
     A `heavy` lesson can take more than a few milliseconds to draw, so it does that in a thread.

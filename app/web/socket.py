@@ -123,7 +123,7 @@ class LessonSocket(WebSocketHandler):
             asked = asked or asks
         return asked
 
-    def send(self, message: Message[Any]) -> "asyncio.Future[None]":
+    def send(self, message: Message[Any]) -> asyncio.Future[None]:
         for part in (message.header_json, message.metadata_json, message.content_json):
             sent = self.write_message(part)
             sent.add_done_callback(lambda done: done.cancelled() or done.exception())

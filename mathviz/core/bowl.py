@@ -29,7 +29,7 @@ class Bowl:
     axes: Array
 
     @classmethod
-    def of(cls, X: Array, y: Array) -> "Bowl":
+    def of(cls, X: Array, y: Array) -> Bowl:
         """The bowl of the mean squared error, whose Hessian is (2/n) XᵀX.
 
         It comes from the SVD of X, because forming XᵀX would square the condition number.
@@ -44,7 +44,7 @@ class Bowl:
         return cls(minimum, float(np.mean(residuals**2)), curvatures, axes)
 
     @classmethod
-    def with_hessian(cls, hessian: Array, minimum: Array, floor: float = 0.0) -> "Bowl":
+    def with_hessian(cls, hessian: Array, minimum: Array, floor: float = 0.0) -> Bowl:
         curvatures, vectors = np.linalg.eigh(hessian)
         return cls(minimum, floor, curvatures[::-1], vectors.T[::-1])
 

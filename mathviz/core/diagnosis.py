@@ -29,7 +29,7 @@ class Diagnosis:
     explained: float
 
     @classmethod
-    def of(cls, regression: Regression) -> "Diagnosis":
+    def of(cls, regression: Regression) -> Diagnosis:
         singular, axes, _ = regression.spectrum
         varies = regression.varies
         # The rows of a design [1 X] with the same Hessian as the table's.

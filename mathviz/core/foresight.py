@@ -50,7 +50,7 @@ class Outlook:
     distance: Array
 
     @classmethod
-    def of(cls, bowl: Bowl, start: Array, rate: float, steps: int) -> "Outlook":
+    def of(cls, bowl: Bowl, start: Array, rate: float, steps: int) -> Outlook:
         """So many steps ahead; a diverging run is followed until its loss has grown 10¹⁰⁰-fold."""
         curved = bowl.curvatures > 0
         curvatures = bowl.curvatures[curved]

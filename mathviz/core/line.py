@@ -26,7 +26,7 @@ class LineSummary:
     floor: float
 
     @classmethod
-    def of(cls, x: Array, y: Array) -> "LineSummary":
+    def of(cls, x: Array, y: Array) -> LineSummary:
         mean, height = float(moments(x)[0]), float(moments(y)[0])
         dx, dy = (gaps - gaps.mean() for gaps in (x - mean, y - height))
         deviation, y_deviation = float(dx.std()), float(dy.std())

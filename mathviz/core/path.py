@@ -48,7 +48,7 @@ class Regression:
     intercept: float
 
     @classmethod
-    def of(cls, X: Array, y: Array) -> "Regression":
+    def of(cls, X: Array, y: Array) -> Regression:
         table, mean, deviation = standardized_table(X, y)
         if table.size > MANY_CELLS:
             R = triangle(table)

@@ -40,6 +40,6 @@ def elastic_net_l1_ratio(rho: float) -> float:
     return rho / (2 - rho)
 
 
-def logistic_c(lam: float, n: int, rho: float) -> float:
-    """`LogisticRegression`'s C, for a pure lasso or ridge penalty and λ > 0."""
-    return 1 / (n * lam * (2 - rho))
+def logistic_alpha(lam: float, n: int, rho: float) -> float:
+    """`LogisticRegression` sums its n losses and halves the squares. `SVC`'s C is 1 / alpha."""
+    return n * lam * (2 - rho)

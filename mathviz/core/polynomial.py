@@ -30,7 +30,7 @@ class Basis:
     deviation: Array
 
     @classmethod
-    def of(cls, x: Array, degree: int) -> "Basis":
+    def of(cls, x: Array, degree: int) -> Basis:
         low, high = float(x.min()), float(x.max())
         return cls(low, high, *moments(powers(x, low, high, degree)))
 

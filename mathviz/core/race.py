@@ -22,7 +22,7 @@ class Lane:
     taken: int
 
     @classmethod
-    def of(cls, walked: Array, excess: Callable[[Array], Array], reach: float) -> "Lane":
+    def of(cls, walked: Array, excess: Callable[[Array], Array], reach: float) -> Lane:
         """The run ends where a weight first gets further than `reach` from 0."""
         beyond = np.flatnonzero(np.abs(walked) > reach) // walked.shape[1]
         taken = int(beyond[0]) if len(beyond) else len(walked) - 1

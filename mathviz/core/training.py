@@ -114,7 +114,7 @@ class Training:
     stopped_by_rule: bool
 
     @classmethod
-    def of(cls, objective: Objective, rate: float, tolerance: float) -> "Training":
+    def of(cls, objective: Objective, rate: float, tolerance: float) -> Training:
         """Each round measures the loss and steps, then stops if the loss had hardly changed."""
         path, loss = np.zeros((1, len(objective.units))), np.empty(0)
         for most in (MAX_STEPS // 5, MAX_STEPS):  # Most runs settle early.

@@ -45,7 +45,7 @@ class Fold:
     held_y: Array
 
     @classmethod
-    def of(cls, training: Array, held: Array) -> "Fold":
+    def of(cls, training: Array, held: Array) -> Fold:
         """From the R of each part's [1 X y] = QR, whose first entry is ±√n."""
         mean = training[0, 1:] / training[0, 0]
         n = round(training[0, 0] ** 2)

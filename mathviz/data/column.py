@@ -46,7 +46,7 @@ class Column:
     suggested: bool = False
     ambiguous: bool = False
 
-    def set_aside(self, reason: str) -> "Column":
+    def set_aside(self, reason: str) -> Column:
         return replace(self, note=f"{reason} {self.note}".strip(), suggested=False)
 
 

@@ -3,11 +3,9 @@
 import io
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from ..core.arrays import Array
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +19,7 @@ class Dataset:
     notes: tuple[str, ...] = ()
     _results: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
-    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def cached[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """The result of `compute`, which is called once. It is freed with the data set."""
         if key not in self._results:
             self._results[key] = compute()

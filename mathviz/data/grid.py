@@ -21,5 +21,5 @@ class Grid:
     separator: str
 
     @classmethod
-    def trimmed(cls, cells: pl.DataFrame, widths: np.ndarray, separator: str) -> "Grid":
+    def trimmed(cls, cells: pl.DataFrame, widths: np.ndarray, separator: str) -> Grid:
         return cls(cells.select(pl.all().str.strip_chars(PADDING).fill_null("")), widths, separator)

@@ -12,7 +12,7 @@ class Points(NamedTuple):
     x: np.ndarray
     y: np.ndarray
 
-    def with_moves(self, moves: Iterable[tuple[int, float, float]]) -> "Points":
+    def with_moves(self, moves: Iterable[tuple[int, float, float]]) -> Points:
         """Put point i at (x, y) for each move. A move of a point that is not there waits."""
         x, y = self.x.copy(), self.y.copy()
         for index, new_x, new_y in moves:

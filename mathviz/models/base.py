@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
@@ -10,7 +10,6 @@ import param
 
 from .settings import Setting
 
-Method = TypeVar("Method", bound=Callable[..., None])
 Frames = dict[str, np.ndarray]
 Values = dict[str, Any]
 
@@ -19,7 +18,7 @@ class Refused(ValueError):
     """A value that a model cannot take. The message is for the learner."""
 
 
-def gesture(method: Method) -> Method:
+def gesture[Method: Callable[..., None]](method: Method) -> Method:
     """Mark a method that a handle or a button may call. Its arguments are numbers."""
     method.is_gesture = True  # type: ignore[attr-defined]
     return method

@@ -9,7 +9,7 @@ from sklearn import config_context, metrics
 
 from ..core.classifier import SUREST, baseline, score_of, separation, train
 from ..core.losses import MARGIN_LOSSES
-from ..core.penalty import RIDGE, logistic_c
+from ..core.penalty import RIDGE, logistic_alpha
 from ..core.rounding import significant, snap
 from ..data.classes import COUNT, two_classes
 from .base import Frames, Refused, Values, gesture
@@ -225,7 +225,8 @@ class ClassificationLoss(SeededPoints):
             ),
             "setup": "setup_boundary" if self.view == "boundary" else "setup_customers",
             "strength": "penalized" if penalized else "plain",
-            "C": logistic_c(max(self.penalty, 1e-300), COUNT, RIDGE),
+            "alpha": logistic_alpha(self.penalty, COUNT, RIDGE),
+            "C": 1 / logistic_alpha(max(self.penalty, 1e-300), COUNT, RIDGE),
         }
 
     @gesture

@@ -28,11 +28,11 @@ class LineProblem:
     summary: LineSummary
 
     @classmethod
-    def of(cls, points: Points, kind: str) -> "LineProblem":
+    def of(cls, points: Points, kind: str) -> LineProblem:
         return cls.reduced(LineSummary.of(*points), kind)
 
     @classmethod
-    def reduced(cls, summary: LineSummary, kind: str) -> "LineProblem":
+    def reduced(cls, summary: LineSummary, kind: str) -> LineProblem:
         scaling = summary.scaling(kind)
         return cls(scaling, summary.bowl(scaling), summary)
 

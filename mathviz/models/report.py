@@ -33,7 +33,7 @@ class Report:
     diagnosis: list[Finding]
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "Report":
+    def of(cls, dataset: Dataset) -> Report:
         regression = Regression.of(dataset.X, dataset.y)
         intercept, coefficients = regression.in_table_units(regression.least_squares)
         mse = float(regression.training_error(regression.least_squares))

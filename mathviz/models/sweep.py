@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import cache, cached_property, lru_cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +12,6 @@ from ..core.validation import split, validate
 from ..data import customers
 from ..data.dataset import Dataset
 from ..data.features import Features, diabetes
-
-T = TypeVar("T")
 
 # Plots follow this many features at most, and this many of lasso's knots.
 MOST_PATHS, MOST_KNOTS = 20, 60
@@ -32,7 +30,7 @@ class Sweep:
         self._latest: tuple[Hashable, Any] = (None, None)
 
     @classmethod
-    def of(cls, dataset: Dataset, seed: int) -> "Sweep":
+    def of(cls, dataset: Dataset, seed: int) -> Sweep:
         """The sweep of a learner's table, which keeps that of the latest seed only."""
         regression = dataset.cached("regression", lambda: Regression.of(dataset.X, dataset.y))
         latest: dict[str, Sweep] = dataset.cached("sweep", dict)
@@ -41,7 +39,7 @@ class Sweep:
             sweep = latest["sweep"] = cls(table, seed, regression)
         return sweep
 
-    def latest(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def latest[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """The result of `compute`, which is called again only if the key is another."""
         if (latest := self._latest)[0] != key:
             latest = self._latest = (key, compute())

@@ -27,7 +27,7 @@ class TableCurve:
         self.fits = lru_cache(16)(partial(_Fits, x, y, self.train, self.test))
 
     @classmethod
-    def of(cls, data: Dataset, seed: int) -> "TableCurve":
+    def of(cls, data: Dataset, seed: int) -> TableCurve:
         by_seed: Callable[[int], TableCurve] = data.cached(
             "curve", lambda: lru_cache(2)(partial(cls, data.X[:, 0], data.y))
         )

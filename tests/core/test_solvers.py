@@ -66,15 +66,16 @@ def test_the_worked_conversions_and_penalties():
     assert penalty.lasso_alpha(0.2) == 0.1
     assert penalty.elastic_net_alpha(0.25, 0.8) == pytest.approx(0.15)
     assert penalty.elastic_net_l1_ratio(0.8) == pytest.approx(2 / 3)
-    assert penalty.logistic_c(0.05, 200, penalty.RIDGE) == 0.05
-    assert penalty.logistic_c(0.2, 200, penalty.LASSO) == 0.025
+    assert 1 / penalty.logistic_alpha(0.05, 200, penalty.RIDGE) == 0.05
+    assert 1 / penalty.logistic_alpha(0.2, 200, penalty.LASSO) == 0.025
     w = np.array([0.5, -0.3, 0.8])
     assert [penalty.penalty(w, rho) for rho in (1, 0)] == pytest.approx([1.6, 0.98])
 
 
-def test_logistic_c_gives_the_optimum_of_our_objective():
+def test_logistic_alpha_gives_the_optimum_of_our_objective():
     X, y = problem(1)
-    fit = LogisticRegression(C=penalty.logistic_c(0.1, len(y), 0), tol=1e-12).fit(X, y > 0)
+    fit = LogisticRegression(alpha=penalty.logistic_alpha(0.1, len(y), 0), tol=1e-12)
+    fit.fit(X, y > 0)
     slope = X.T @ (fit.predict_proba(X)[:, 1] - (y > 0)) / len(y) + 2 * 0.1 * fit.coef_[0]
     assert slope == pytest.approx(0, abs=1e-7)
 

@@ -141,7 +141,8 @@ def test_penalized_runs_end_where_scikit_learn_does(classes):
     ]:
         model = ClassificationLoss(view="boundary", classes=classes, penalty=0.05, rate=rate)
         X, y = model.problem["X"], model.problem["y"]
-        library.set_params(C=model.values["C"]).fit(X[:, 1:], y)
+        strength = "alpha" if loss == "log" else "C"
+        library.set_params(**{strength: model.values[strength]}).fit(X[:, 1:], y)
         ours = train(MARGIN_LOSSES[loss], steps=15_000 if rate < 1 else 300, **model.problem)[-1]
         assert ours == pytest.approx([*library.intercept_, *library.coef_[0]], abs=close)
 
