@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from .shell.lesson import Lesson
+from .engine.lesson import Lesson
 
 # Each name is a module in lessons/.
 _COURSE = {
@@ -16,7 +16,7 @@ _COURSE = {
 }
 
 PARTS: dict[str, list[Lesson[Any]]] = {
-    part: [import_module(f".lessons.{name}", __package__).LESSON for name in names]
+    part: [import_module(f".lessons.{name}.view", __package__).LESSON for name in names]
     for part, names in _COURSE.items()
 }
 LESSONS = {lesson.slug: lesson for lessons in PARTS.values() for lesson in lessons}

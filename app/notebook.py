@@ -8,11 +8,11 @@ from html import escape
 
 from tornado.netutil import bind_sockets
 
-from mathviz.models.base import Model
+from mathviz.models.shared.base import Model
 
 from .catalog import LESSONS
-from .options import Options
-from .server import listen, make_site
+from .server.options import Options
+from .server.site import listen, make_site
 
 
 @dataclass(frozen=True)

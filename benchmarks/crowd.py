@@ -74,7 +74,7 @@ class Crowd:
                 due += every
 
         began = time.monotonic()
-        await asyncio.gather(*map(one, self.visitors, self.visitors.values()))
+        await asyncio.gather(*map(one, self.visitors, self.visitors.values(), strict=True))
 
     async def leave(self) -> None:
         for visitor in self.visitors:

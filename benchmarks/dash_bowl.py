@@ -10,7 +10,7 @@ import numpy as np
 import plotly.graph_objects as go
 from dash import Dash, Input, Output, Patch, State, callback, ctx, dcc, html
 
-from mathviz.core.descent import descend, plain
+from mathviz.core.descent.gradient_descent import descend, plain
 from mathviz.core.losses import mse, mse_gradient
 from mathviz.models.loss_bowl import LossBowl
 

@@ -15,9 +15,9 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.delay import delayed
 from benchmarks.timing import Timed, print_table
 from mathviz.app.catalog import LESSONS
-from mathviz.app.shell.lesson import Lesson
-from mathviz.app.shell.scene import Packer, scene_of
-from mathviz.models.settings import Count
+from mathviz.app.engine.lesson import Lesson
+from mathviz.app.engine.scene import Packer, scene_of
+from mathviz.models.shared.settings import Count
 from tests.serving import launch_chromium, running_server
 
 HEADER = ("lesson", "open", "slowest slider", "ms", "costliest", "CPU", "η CPU")

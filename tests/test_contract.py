@@ -10,53 +10,17 @@ import numpy as np
 import pytest
 
 from mathviz.app.catalog import LESSONS
-from mathviz.app.plots.plot import Handle, Layer, Plot
-from mathviz.app.shell.lecture import PAGE_KEYS
-from mathviz.app.shell.lesson import Button
-from mathviz.app.shell.scene import Packer, scene_of
-from mathviz.app.shell.text import SLOT
-from mathviz.app.shell.visit import Visit
-from mathviz.models.base import Model
-from mathviz.models.settings import Choice, Count, Moves, Numbers, Quantity, Words
+from mathviz.app.engine.lesson import Button
+from mathviz.app.engine.scene import Packer, scene_of
+from mathviz.app.engine.text import SLOT
+from mathviz.app.engine.visit import Visit
+from mathviz.app.marks.plot import Handle, Layer, Plot
+from mathviz.app.teaching.lecture import PAGE_KEYS
+from mathviz.models.shared.base import Model
+from mathviz.models.shared.settings import Words
+from tests.states import models
 
 pytestmark = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
-
-
-def random_value(setting, rng, wild):
-    """A value from the slider's span; if wild, from anywhere within the bounds, edges included."""
-    match setting:
-        case Choice():
-            return str(rng.choice(list(setting.labels)))
-        case Quantity() | Count():
-            low, high = setting.bounds if wild else setting.slider or setting.bounds
-            if wild and rng.random() < 0.6:
-                return [low, high, min(max(0, low), high)][rng.integers(3)]
-            if isinstance(setting, Count):
-                return int(rng.integers(low, high + 1))
-            if setting.scale == "log" and low > 0:
-                return float(np.exp(rng.uniform(np.log(low), np.log(high))))
-            near = setting.default + rng.normal()
-            return float(
-                rng.uniform(low, high) if wild or setting.slider else np.clip(near, low, high)
-            )
-        case Numbers():
-            low, high = setting.span
-            values = rng.choice([low, high, 0], setting.count) if wild else setting.default
-            return tuple(np.clip(values + rng.integers(-1, 2, setting.count), low, high).tolist())
-        case Moves():
-            return ((0, *np.clip(rng.normal(size=2).round(2), -1, 1).tolist()),)
-    return setting.default
-
-
-def models(lesson, random=12, wild=0):
-    """The lesson in each view and preset, and in seeded random states."""
-    yield from (lesson.model.from_query(query)[0] for query in lesson.views())
-    rng = np.random.default_rng(0)
-    for trial in range(random + wild):
-        settings = lesson.model.settings().items()
-        yield lesson.model(
-            **{n: random_value(s, rng, trial >= random) for n, s in settings if rng.random() < 0.5}
-        )
 
 
 def assert_filled(template, readings, phrases):

@@ -3,8 +3,8 @@ import re
 from pathlib import Path
 from textwrap import dedent
 
-from mathviz.app.shell.lecture import read_lectures
-from mathviz.app.shell.tables import Shelf
+from mathviz.app.engine.tables import Shelf
+from mathviz.app.teaching.lecture import read_lectures
 from tools import link_keys
 
 ROOT = Path(__file__).parents[1]

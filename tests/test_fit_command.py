@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from mathviz.app.fit_command import fit
+from mathviz.app.cli.fit import fit
 from tests.workbooks import workbook
 
 

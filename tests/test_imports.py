@@ -12,9 +12,8 @@ FORBIDDEN = {
     "mathviz": DRAWING,
     "mathviz/core": ("param", "mathviz.models", "mathviz.data"),
     "mathviz/data": ("param", "mathviz.models"),
-    "app/lessons": ("mathviz.app.lessons", "mathviz.app.catalog", "bokeh", "panel"),
-    "app/plots": ("mathviz.app.lessons", "mathviz.app.shell"),
-    "app/shell": ("mathviz.app.lessons", "mathviz.app.web"),
+    "app/lessons": ("mathviz.app.catalog", "bokeh", "panel"),
+    "app/marks": ("mathviz.app.lessons", "mathviz.app.engine"),
 }
 
 

@@ -42,7 +42,9 @@ def main() -> None:
         for theme in ("light", "dark"):
             student = Student(browser, server.url, color_scheme=theme, device_scale_factor=1.5)
             for name, (link, width) in links.items():
-                path = ROOT / f"assets/pictures/{name}-{theme}.webp"
+                path = ROOT / f"app/lessons/{name.replace('-', '_')}/{theme}.webp"
+                if name == "hero":
+                    path = ROOT / f"assets/pictures/hero-{theme}.webp"
                 main_plot(student, link, width).save(path, quality=72, method=6)
         student = Student(browser, server.url)
         student.open("/loss-bowl")

@@ -7,7 +7,7 @@ returns weights (k, p), in which a zero is an exact zero.
 import numpy as np
 
 from .arrays import Array
-from .penalty import LASSO, RIDGE
+from .regularization.penalty import LASSO, RIDGE
 
 
 def ridge_factors(X: Array, lams: Array) -> tuple[Array, Array, Array]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..core.arrays import Array
+from mathviz.core.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.datasets import load_diabetes
 
-from ..core.scaling import standardize
+from mathviz.core.linalg.scaling import standardize
 
 TRUE_WEIGHTS = np.array([5.0, -4, 3, 0, 0, 0, 2, 2])
 EIGHT_NAMES = ("s1", "s2", "s3", "n1", "n2", "n3", "c1", "c2")  # signal, noise, near-copies

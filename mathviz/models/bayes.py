@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.bayes import EVERYONE, A, B, C, conditional, crowd, joint
-from .base import Model, Values, gesture
-from .settings import Choice, Quantity
+from mathviz.core.probability.bayes import EVERYONE, A, B, C, conditional, crowd, joint
+
+from .shared.base import Model, Values, gesture
+from .shared.settings import Choice, Quantity
 
 SIZE = 1000
 STORIES = {

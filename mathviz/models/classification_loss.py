@@ -7,14 +7,15 @@ import numpy as np
 from scipy.special import expit
 from sklearn import config_context, metrics
 
-from ..core.classifier import SUREST, baseline, score_of, separation, train
-from ..core.losses import MARGIN_LOSSES
-from ..core.penalty import RIDGE, logistic_alpha
-from ..core.rounding import significant, snap
-from ..data.classes import COUNT, two_classes
-from .base import Frames, Refused, Values, gesture
-from .seeded import SeededPoints
-from .settings import Choice, Count, Moves, Numbers, Quantity, with_number
+from mathviz.core.losses import MARGIN_LOSSES
+from mathviz.core.losses.classifier import SUREST, baseline, score_of, separation, train
+from mathviz.core.regularization.penalty import RIDGE, logistic_alpha
+from mathviz.core.rounding import significant, snap
+from mathviz.data.classes import COUNT, two_classes
+
+from .shared.base import Frames, Refused, Values, gesture
+from .shared.seeded import SeededPoints
+from .shared.settings import Choice, Count, Moves, Numbers, Quantity, with_number
 
 LOSS_LABELS = {"log": "Log-loss", "squared": "Squared", "hinge": "Hinge"}
 CUSTOMERS = "ABCD"

@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core import penalty
-from ..core.bowl import Bowl
-from ..core.rounding import snap
-from ..core.twins import condition_number, refit, twins
-from .base import Values, gesture
-from .seeded import Seeded
-from .settings import Choice, Count, Quantity
+from mathviz.core.descent.bowl import Bowl
+from mathviz.core.regularization import penalty
+from mathviz.core.regularization.collinearity import condition_number, refit, twins
+from mathviz.core.rounding import snap
+
+from .shared.base import Values, gesture
+from .shared.seeded import Seeded
+from .shared.settings import Choice, Count, Quantity
 
 REFITS = 100
 MAX_WEIGHT = 5

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import stats
 
-from ..core.distributions import (
+from mathviz.core.probability.distributions import (
     MAX_AVERAGED,
     MAX_DRAWS,
     Interval,
@@ -16,9 +16,10 @@ from ..core.distributions import (
     law_of_average,
     sample,
 )
-from .base import Model, Values, gesture
-from .settings import Choice, Count, Quantity
-from .wording import written
+
+from .shared.base import Model, Values, gesture
+from .shared.settings import Choice, Count, Quantity
+from .shared.wording import written
 
 NEARLY_SURE = 0.9995  # Three digits would round a larger chance to 100%.
 FAR = 2 * 10**6

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core import vectors
-from .base import Values, gesture
-from .customer_table import LARGEST_CELL, CustomerTable
-from .settings import Choice, Count, Numbers, Quantity
-from .wording import factor, written
+from mathviz.core.linalg import vectors
+
+from .shared.base import Values, gesture
+from .shared.customer_table import LARGEST_CELL, CustomerTable
+from .shared.settings import Choice, Count, Numbers, Quantity
+from .shared.wording import factor, written
 
 REACH = 100
 

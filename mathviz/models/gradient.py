@@ -4,18 +4,19 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ..core.bowl import Bowl
-from ..core.descent import descend, plain
-from ..core.losses import mse_gradient
-from ..core.pulls import degrees_between, finite_differences
-from ..core.rounding import snap
-from ..core.run import Verdict, foresee
-from ..core.stopping import runaway
-from ..data import customers
-from ..data.ten_rows import ROWS, ten_rows
-from .base import Frames, Refused, Values, gesture
-from .seeded import SeededPoints
-from .settings import Choice, Count, Moves, Quantity, with_move
+from mathviz.core.descent.bowl import Bowl
+from mathviz.core.descent.gradient_descent import descend, plain
+from mathviz.core.descent.gradient_terms import degrees_between, finite_differences
+from mathviz.core.descent.run import Verdict, foresee
+from mathviz.core.descent.stopping import runaway
+from mathviz.core.losses import mse_gradient
+from mathviz.core.rounding import snap
+from mathviz.data import customers
+from mathviz.data.ten_rows import ROWS, ten_rows
+
+from .shared.base import Frames, Refused, Values, gesture
+from .shared.seeded import SeededPoints
+from .shared.settings import Choice, Count, Moves, Quantity, with_move
 
 STEPS = 30
 NUDGE = 0.001

@@ -5,11 +5,12 @@ from functools import cached_property
 import numpy as np
 import param
 
-from ..core import penalty
-from ..core.bowl import Bowl
-from ..core.budget import gives_zero, inside, touch
-from .base import Model, Values, gesture
-from .settings import Choice, Count, Quantity
+from mathviz.core.descent.bowl import Bowl
+from mathviz.core.regularization import penalty
+from mathviz.core.regularization.constrained import gives_zero, inside, touch
+
+from .shared.base import Model, Values, gesture
+from .shared.settings import Choice, Count, Quantity
 
 REACH = 3.0  # Random best fits are uniform within ±REACH.
 

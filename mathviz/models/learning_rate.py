@@ -6,14 +6,15 @@ from types import MappingProxyType
 
 import numpy as np
 
-from ..core.bowl import Bowl
-from ..core.foresight import Outlook, path_ahead, steps_by_rate
-from ..core.rounding import significant
-from ..core.run import Verdict, foresee
-from ..data import customers
-from .base import Frames, Values, gesture
-from .line_fit import LineFit, LineProblem
-from .settings import Choice, Count, Quantity
+from mathviz.core.descent.bowl import Bowl
+from mathviz.core.descent.closed_form import Outlook, path_ahead, steps_by_rate
+from mathviz.core.descent.run import Verdict, foresee
+from mathviz.core.rounding import significant
+from mathviz.data import customers
+
+from .shared.base import Frames, Values, gesture
+from .shared.line_fit import LineFit, LineProblem
+from .shared.settings import Choice, Count, Quantity
 
 LENGTHS = (60, 120, 250, 500, 1000)  # A race lasts for the shortest of these that shows its end.
 HORIZON = 10_000  # how far ahead the stopping rules are followed

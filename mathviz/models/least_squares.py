@@ -4,15 +4,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core import normal_equations as algebra
-from ..core.rounding import significant, snap
-from ..data import customers
-from ..data.points import Points, noisy_line
-from .base import Values, gesture
-from .customer_table import CustomerTable
-from .seeded import SeededPoints
-from .settings import Choice, Count, Moves, Quantity
-from .wording import written
+from mathviz.core.linalg import normal_equations as algebra
+from mathviz.core.rounding import significant, snap
+from mathviz.data import customers
+from mathviz.data.points import Points, noisy_line
+
+from .shared.base import Values, gesture
+from .shared.customer_table import CustomerTable
+from .shared.seeded import SeededPoints
+from .shared.settings import Choice, Count, Moves, Quantity
+from .shared.wording import written
 
 POINTS, CLOUD = 9, 80
 GRIPS = np.array([0.0, 5.0])  # the x at which the line can be held

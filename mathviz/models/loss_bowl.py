@@ -4,13 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.rounding import significant, snap
-from ..core.run import Run
-from . import narration
-from .base import Frames, Values, gesture
-from .line_fit import SCALING_LABELS, START, LineProblem
-from .settings import Choice, Quantity
-from .table_line import TableLine, weight
+from mathviz.core.descent.run import Run
+from mathviz.core.rounding import significant, snap
+
+from .shared import narration
+from .shared.base import Frames, Values, gesture
+from .shared.line_fit import SCALING_LABELS, START, LineProblem
+from .shared.settings import Choice, Quantity
+from .shared.table_line import TableLine, weight
 
 
 class LossBowl(TableLine):

@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.batches import on_batches, shuffled_batches
-from ..core.descent import descend, plain
-from ..core.losses import mse_gradient
-from ..core.race import Lane, from_here_on
-from ..core.rounding import significant
-from ..core.rules import adam, momentum, on_pairs, rmsprop
-from ..core.surfaces import SURFACES
-from .base import Frames, Values, gesture
-from .line_fit import LineFit, LineProblem
-from .settings import Choice, Count, Moves, Quantity, with_move
-from .standings import first_that_holds, listed
+from mathviz.core.descent.gradient_descent import descend, plain
+from mathviz.core.descent.optimizers import adam, momentum, on_pairs, rmsprop
+from mathviz.core.descent.race import Lane, from_here_on
+from mathviz.core.descent.stochastic import on_batches, shuffled_batches
+from mathviz.core.descent.surfaces import SURFACES
+from mathviz.core.losses import mse_gradient
+from mathviz.core.rounding import significant
+
+from .shared.base import Frames, Values, gesture
+from .shared.line_fit import LineFit, LineProblem
+from .shared.settings import Choice, Count, Moves, Quantity, with_move
+from .shared.standings import first_that_holds, listed
 
 BATCH_STEPS = 80
 MAX_LENGTH = 1000

@@ -4,22 +4,23 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.penalty import ridge_alpha
-from ..core.polynomial import (
+from mathviz.core.regularization.penalty import ridge_alpha
+from mathviz.core.regularization.polynomial import (
     Basis,
     Polynomial,
     bias_and_variance,
     fit_each_degree,
     fit_polynomial,
 )
-from ..core.rounding import snap
-from ..data.points import Points
-from ..data.wave import Wave
-from .base import Values, gesture
-from .own_table import TableModel
-from .seeded import SeededPoints
-from .settings import Choice, Count, Moves, Quantity
-from .table_curve import MAX_DEGREE, TableCurve
+from mathviz.core.rounding import snap
+from mathviz.data.points import Points
+from mathviz.data.wave import Wave
+
+from .shared.base import Values, gesture
+from .shared.own_table import TableModel
+from .shared.seeded import SeededPoints
+from .shared.settings import Choice, Count, Moves, Quantity
+from .shared.table_curve import MAX_DEGREE, TableCurve
 
 DEGREES = np.arange(MAX_DEGREE + 1)
 LAMS = np.geomspace(1e-8, 10, 37)

@@ -4,16 +4,17 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..core import penalty
-from ..core.rounding import significant
-from ..data import customers
-from ..data.features import EIGHT_NAMES, Features, eight_features
-from ..data.wording import listed
-from .base import Frames, Values, gesture
-from .own_table import TableModel
-from .seeded import Seeded
-from .settings import Choice, Count, Quantity
-from .sweep import LARGEST_LAM, Sweep, named_sweep
+from mathviz.core.regularization import penalty
+from mathviz.core.rounding import significant
+from mathviz.data import customers
+from mathviz.data.features import EIGHT_NAMES, Features, eight_features
+from mathviz.data.tables.wording import listed
+
+from .shared.base import Frames, Values, gesture
+from .shared.own_table import TableModel
+from .shared.seeded import Seeded
+from .shared.settings import Choice, Count, Quantity
+from .shared.sweep import LARGEST_LAM, Sweep, named_sweep
 
 NOISE, TWINS = slice(3, 6), slice(6, 8)
 

@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core import priors
-from ..core.penalty import lasso_alpha, ridge_alpha
-from .base import Model, Values, gesture
-from .settings import Count, Quantity
+from mathviz.core.regularization import priors
+from mathviz.core.regularization.penalty import lasso_alpha, ridge_alpha
+
+from .shared.base import Model, Values, gesture
+from .shared.settings import Count, Quantity
 
 MAX_ESTIMATE = 20
 FLAT_BELOW = 1e-100  # The width of a prior with a smaller λ could overflow.

@@ -4,13 +4,13 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..core import robust
-from ..core.losses import Loss, residual_losses
-from ..core.rounding import significant, snap
-from ..data.points import Points
-from .base import Values, gesture
-from .seeded import SeededPoints
-from .settings import Choice, Count, Moves, Quantity
+from mathviz.core.losses import Loss, residual_losses, robust
+from mathviz.core.rounding import significant, snap
+from mathviz.data.points import Points
+
+from .shared.base import Values, gesture
+from .shared.seeded import SeededPoints
+from .shared.settings import Choice, Count, Moves, Quantity
 
 LOSS_LABELS = {"squared": "Squared", "absolute": "Absolute", "huber": "Huber"}
 MAX_POINTS = 30

@@ -4,10 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.curves import CURVES, STEPS, Curve, Walk, secant_slope, walk
-from ..core.rounding import snap
-from .base import Frames, Model, Values, gesture
-from .settings import Choice, Count, Quantity
+from mathviz.core.descent.curves import CURVES, STEPS, Curve, Walk, secant_slope, walk
+from mathviz.core.rounding import snap
+
+from .shared.base import Frames, Model, Values, gesture
+from .shared.settings import Choice, Count, Quantity
 
 
 class Slope(Model):

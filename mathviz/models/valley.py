@@ -5,14 +5,15 @@ from types import MappingProxyType
 
 import numpy as np
 
-from ..core.rounding import significant, snap
-from ..core.run import Run, Verdict, foresee
-from ..core.scaling import SCALINGS
-from . import narration
-from .base import Frames, Values, gesture
-from .line_fit import LineProblem
-from .settings import Choice
-from .table_line import TableLine
+from mathviz.core.descent.run import Run, Verdict, foresee
+from mathviz.core.linalg.scaling import SCALINGS
+from mathviz.core.rounding import significant, snap
+
+from .shared import narration
+from .shared.base import Frames, Values, gesture
+from .shared.line_fit import LineProblem
+from .shared.settings import Choice
+from .shared.table_line import TableLine
 
 
 class Valley(TableLine):

@@ -4,19 +4,20 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..core import penalty
-from ..core.diagnosis import NARROW, is_overfit
-from ..core.rounding import significant, snap
-from ..core.run import MAX_STEPS
-from ..core.training import Objective, Training
-from ..data import customers
-from ..data.features import EIGHT_NAMES, Features, eight_features, three_features
-from .base import Frames, Values, gesture
-from .library import lasso_rounds, library_weights
-from .own_table import TableModel
-from .seeded import Seeded
-from .settings import Choice, Count, Quantity
-from .sweep import LARGEST_LAM, Sweep, named_sweep
+from mathviz.core.descent.run import MAX_STEPS
+from mathviz.core.descent.training import Objective, Training
+from mathviz.core.regularization import penalty
+from mathviz.core.regularization.diagnosis import NARROW, is_overfit
+from mathviz.core.rounding import significant, snap
+from mathviz.data import customers
+from mathviz.data.features import EIGHT_NAMES, Features, eight_features, three_features
+
+from .shared.base import Frames, Values, gesture
+from .shared.own_table import TableModel
+from .shared.scikit_learn import lasso_rounds, library_weights
+from .shared.seeded import Seeded
+from .shared.settings import Choice, Count, Quantity
+from .shared.sweep import LARGEST_LAM, Sweep, named_sweep
 
 MOST_WEIGHTS = 6
 

@@ -5,11 +5,11 @@ import pytest
 from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 
-from mathviz.app.logs import OneLine
-from mathviz.app.options import Options
-from mathviz.app.server import make_site
-from mathviz.app.web.health import Health
-from mathviz.app.web.room import Room
+from mathviz.app.server.capacity import Room
+from mathviz.app.server.health import Health
+from mathviz.app.server.logs import OneLine
+from mathviz.app.server.options import Options
+from mathviz.app.server.site import make_site
 from tests.app.loop import run_async
 
 

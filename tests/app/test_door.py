@@ -6,8 +6,8 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application, RequestHandler
 
 from benchmarks.visitor import fetch
-from mathviz.app.web import door
-from mathviz.app.web.room import Room
+from mathviz.app.server import acceptor as door
+from mathviz.app.server.capacity import Room
 from tests.app.loop import run_async
 
 

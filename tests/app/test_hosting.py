@@ -7,9 +7,9 @@ import re
 import pytest
 
 from benchmarks.visitor import TurnedAway, Visitor, fetch
-from mathviz.app import server
-from mathviz.app.shell import pages
-from mathviz.app.web.room import Room
+from mathviz.app.pages import pages
+from mathviz.app.server import site as server
+from mathviz.app.server.capacity import Room
 from tests.app.loop import run_async
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from mathviz.app.options import StartError
-from mathviz.app.shell.lecture import read_lectures
-from mathviz.app.shell.tables import Shelf
+from mathviz.app.engine.tables import Shelf
+from mathviz.app.server.options import StartError
+from mathviz.app.teaching.lecture import read_lectures
 
 
 def read(tmp_path, text, encoding="utf-8"):

@@ -12,8 +12,8 @@ from tornado.httpclient import HTTPClientError
 
 from benchmarks.visitor import TurnedAway, Visitor
 from mathviz.app.catalog import LESSONS
-from mathviz.app.shell import visit as visits
-from mathviz.app.web import socket
+from mathviz.app.engine import visit as visits
+from mathviz.app.server import socket
 
 BAD_TEXTS = ["1e300", "-1e300", "nan", "inf", "", "9" * 900, "1," * 400, "<b>"]
 

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from mathviz.app.catalog import LESSONS
-from mathviz.app.shell.lecture import read_lectures
-from mathviz.app.shell.tables import Shelf
+from mathviz.app.engine.tables import Shelf
+from mathviz.app.teaching.lecture import read_lectures
 
 XGA = {"viewport": {"width": 1024, "height": 768}}
 FITS = """[...document.querySelectorAll("html, .side, main .sheet")]

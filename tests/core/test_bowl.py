@@ -6,14 +6,14 @@ from scipy.optimize import approx_fprime
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error
 
-from mathviz.core.bowl import Bowl
-from mathviz.core.contours import contours
-from mathviz.core.descent import descend, plain
-from mathviz.core.foresight import path_ahead
-from mathviz.core.line import LineSummary
+from mathviz.core.descent.bowl import Bowl
+from mathviz.core.descent.closed_form import path_ahead
+from mathviz.core.descent.contours import contours
+from mathviz.core.descent.gradient_descent import descend, plain
+from mathviz.core.descent.line import LineSummary
+from mathviz.core.descent.run import Verdict, run_descent
+from mathviz.core.linalg.scaling import SCALINGS
 from mathviz.core.losses import mse, mse_gradient
-from mathviz.core.run import Verdict, run_descent
-from mathviz.core.scaling import SCALINGS
 from mathviz.data import customers
 
 seeds = st.integers(0, 10**6)

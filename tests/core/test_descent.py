@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mathviz.core.batches import on_batches, shuffled_batches
-from mathviz.core.bowl import Bowl
-from mathviz.core.descent import descend, plain
+from mathviz.core.descent.bowl import Bowl
+from mathviz.core.descent.gradient_descent import descend, plain
+from mathviz.core.descent.optimizers import adam, momentum, rmsprop
+from mathviz.core.descent.stochastic import on_batches, shuffled_batches
+from mathviz.core.descent.stopping import runaway, small_change, small_gradient
 from mathviz.core.losses import mse, mse_gradient
-from mathviz.core.rules import adam, momentum, rmsprop
-from mathviz.core.stopping import runaway, small_change, small_gradient
 from mathviz.data.customers import X, Y
 
 GRADIENT = partial(mse_gradient, X, Y)

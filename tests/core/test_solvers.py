@@ -8,10 +8,10 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from mathviz.core import penalty
-from mathviz.core.scaling import standardize
+from mathviz.core.linalg.scaling import standardize
+from mathviz.core.regularization import penalty
+from mathviz.core.regularization.cross_validation import cross_validate, folds
 from mathviz.core.solvers import elastic_net, lasso_path
-from mathviz.core.validation import cross_validate, folds
 
 seeds = st.integers(0, 10**6)
 

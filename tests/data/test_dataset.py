@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from mathviz.data.dataset import Dataset
-from mathviz.data.table import TableError, read_table
+from mathviz.data.tables.table import TableError, read_table
 
 TABLE = read_table(b""",id,x,again,one,kind,who,day,y
 1,11,1,1,7,b,Al,2024-01-01,2

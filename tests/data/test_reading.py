@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mathviz.data.table import MAX_BYTES, TableError, read_table
+from mathviz.data.tables.table import MAX_BYTES, TableError, read_table
 from tests.workbooks import workbook
 
 NAN = np.nan

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial import KDTree
 
-from mathviz.app.lessons.bayes import BESIDE, draw
-from mathviz.app.plots.plot import Layer
-from mathviz.core.bayes import A, B, C, conditional, crowd, joint
+from mathviz.app.lessons.bayes.view import BESIDE, draw
+from mathviz.app.marks.plot import Layer
+from mathviz.core.probability.bayes import A, B, C, conditional, crowd, joint
 from mathviz.models.bayes import Bayes
 
 SUBSCRIBERS = "story=subscribers&prior=0.082&b_if_a=0.25&b_if_not=0.05"

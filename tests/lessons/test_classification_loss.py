@@ -8,12 +8,12 @@ from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
-from mathviz.app.lessons.classification_loss import LESSON, SURE_AND_UNSURE
-from mathviz.app.plots.boundary import level
-from mathviz.core.classifier import separation, train
+from mathviz.app.lessons.classification_loss.boundary import level
+from mathviz.app.lessons.classification_loss.view import LESSON, SURE_AND_UNSURE
 from mathviz.core.losses import MARGIN_LOSSES
-from mathviz.models.base import Refused
+from mathviz.core.losses.classifier import separation, train
 from mathviz.models.classification_loss import ClassificationLoss, library_losses, scores_for
+from mathviz.models.shared.base import Refused
 
 
 def opened(query):

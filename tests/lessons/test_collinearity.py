@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
 
+from mathviz.core.regularization.collinearity import refit, twins
 from mathviz.core.solvers import elastic_net
-from mathviz.core.twins import refit, twins
 from mathviz.models.collinearity import Collinearity
 
 gaps = st.sampled_from([0, 1e-4, 0.005, 0.08, 0.5, 1.5])

@@ -3,7 +3,7 @@
 import pytest
 
 from mathviz.app.catalog import PARTS
-from mathviz.app.plots.plot import Label, Layer, Plot
+from mathviz.app.marks.plot import Label, Layer, Plot
 
 BEFORE_PENALTIES = [*PARTS["Probability"], *PARTS["Linear algebra"], *PARTS["Descent"]]
 
@@ -12,5 +12,6 @@ BEFORE_PENALTIES = [*PARTS["Probability"], *PARTS["Linear algebra"], *PARTS["Des
 def test_the_colors_of_the_penalties_are_kept_for_them(lesson):
     pictures = [lesson.draw(lesson.model.from_query(query)[0]) for query in lesson.views()]
     plots = [part for picture in pictures for part in picture.plots if isinstance(part, Plot)]
-    roles = {mark.role for plot in plots for kind in (Layer, Label) for mark in plot.of_kind(kind)}
+    roles = {label.role for plot in plots for label in plot.of_kind(Label)}
+    roles |= {value for p in plots for layer in p.of_kind(Layer) for _, value in layer.style}
     assert not roles & {"ridge", "lasso", "net"}

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from mathviz.app.lessons.distributions import draw
-from mathviz.app.plots.plot import Layer
-from mathviz.core.distributions import MAX_DRAWS, Interval, Law
+from mathviz.app.lessons.distributions.view import draw
+from mathviz.app.marks.plot import Layer
+from mathviz.core.probability.distributions import MAX_DRAWS, Interval, Law
 from mathviz.models.distributions import Distributions
 
 

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cosine
 
-from mathviz.app.lessons.dot_product import draw
-from mathviz.core.vectors import angle, dot, shadow
-from mathviz.models.base import Refused
+from mathviz.app.lessons.dot_product.view import draw
+from mathviz.core.linalg.vectors import angle, dot, shadow
 from mathviz.models.dot_product import DotProduct
-from mathviz.models.wording import factor, written
+from mathviz.models.shared.base import Refused
+from mathviz.models.shared.wording import factor, written
 
 vectors = st.lists(st.integers(-50, 50), min_size=3, max_size=3).filter(any).map(np.array)
 

@@ -8,9 +8,9 @@ from scipy.optimize import approx_fprime
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error
 
-from mathviz.core.pulls import tip_to_tail
-from mathviz.models.base import Refused
+from mathviz.core.descent.gradient_terms import tip_to_tail
 from mathviz.models.gradient import Gradient
+from mathviz.models.shared.base import Refused
 
 
 def shown(query):

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import ElasticNet, Lasso, Ridge
 
-from mathviz.core.budget import gives_zero, inside, outline, touch, zero_wedges
-from mathviz.core.penalty import penalty
+from mathviz.core.regularization.constrained import gives_zero, inside, outline, touch, zero_wedges
+from mathviz.core.regularization.penalty import penalty
 from mathviz.models.l1_l2 import L1L2
 
 weights = st.integers(-400, 400).map(lambda k: k / 100)

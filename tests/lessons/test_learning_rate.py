@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mathviz.core.descent import descend, plain
+from mathviz.core.descent.gradient_descent import descend, plain
+from mathviz.core.descent.stopping import small_change, small_gradient
 from mathviz.core.losses import mse, mse_gradient
-from mathviz.core.stopping import small_change, small_gradient
-from mathviz.models.base import Refused
 from mathviz.models.learning_rate import LearningRate
 from mathviz.models.loss_bowl import LossBowl
+from mathviz.models.shared.base import Refused
 
 
 def shown(query):

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression
 
-from mathviz.app.lessons.least_squares import draw
-from mathviz.app.plots.plot import Handle
-from mathviz.core import normal_equations as algebra
+from mathviz.app.lessons.least_squares.view import draw
+from mathviz.app.marks.plot import Handle
+from mathviz.core.linalg import normal_equations as algebra
 from mathviz.models.least_squares import LeastSquares
 
 quick = settings(max_examples=25, derandomize=True, deadline=None)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mathviz.core.scaling import SCALINGS
+from mathviz.core.linalg.scaling import SCALINGS
 from mathviz.models.loss_bowl import LossBowl
 
 FULL = (

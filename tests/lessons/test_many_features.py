@@ -14,11 +14,12 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from mathviz.app.lessons import paths, workbench
-from mathviz.app.plots.plot import Plot
-from mathviz.app.shell.scene import Packer, scene_of
-from mathviz.app.shell.text import SLOT
-from mathviz.core.validation import folds
+from mathviz.app.engine.scene import Packer, scene_of
+from mathviz.app.engine.text import SLOT
+from mathviz.app.lessons.paths import view as paths
+from mathviz.app.lessons.workbench import view as workbench
+from mathviz.app.marks.plot import Plot
+from mathviz.core.regularization.cross_validation import folds
 from mathviz.data.dataset import Dataset
 from tests.test_contract import as_python, assert_filled
 

@@ -8,7 +8,7 @@ from scipy.optimize import approx_fprime, rosen
 from sklearn.linear_model import SGDRegressor
 from sklearn.metrics import mean_squared_error
 
-from mathviz.core.surfaces import SURFACES
+from mathviz.core.descent.surfaces import SURFACES
 from mathviz.models.optimizers import Optimizers
 
 each_surface = pytest.mark.parametrize("surface", SURFACES.values(), ids=SURFACES)

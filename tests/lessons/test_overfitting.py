@@ -8,8 +8,8 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScaler
 
-from mathviz.app.lessons.overfitting import LESSON
-from mathviz.core.polynomial import fit_polynomial
+from mathviz.app.lessons.overfitting.view import LESSON
+from mathviz.core.regularization.polynomial import fit_polynomial
 from mathviz.models.overfitting import SIZES, Overfitting
 
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.linear_model import Lasso, Ridge
 
-from mathviz.app.lessons.priors import LESSON
-from mathviz.core.scaling import standardize
+from mathviz.app.lessons.priors.view import LESSON
+from mathviz.core.linalg.scaling import standardize
 from mathviz.models.priors import Priors
 
 

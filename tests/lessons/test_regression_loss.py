@@ -7,10 +7,9 @@ from hypothesis import strategies as st
 from scipy import special
 from sklearn.linear_model import LinearRegression, QuantileRegressor
 
-from mathviz.app.lessons.regression_loss import LESSON
-from mathviz.app.plots import misses
-from mathviz.core import robust
-from mathviz.core.losses import huber, residual_losses
+from mathviz.app.lessons.regression_loss import plots as misses
+from mathviz.app.lessons.regression_loss.view import LESSON
+from mathviz.core.losses import huber, residual_losses, robust
 from mathviz.models.regression_loss import RegressionLoss
 
 # A coarse grid makes ties, repeated x and collinear points common.

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import minimize_scalar
 
-from mathviz.core.curves import CURVES
+from mathviz.core.descent.curves import CURVES
 from mathviz.models.slope import Slope
 
 

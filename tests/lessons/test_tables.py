@@ -10,15 +10,15 @@ import numpy as np
 import pytest
 
 from mathviz.app.catalog import LESSONS
-from mathviz.app.shell.scene import Packer, scene_of
-from mathviz.app.shell.tables import Desk, Shelf
-from mathviz.app.shell.text import SLOT
-from mathviz.core.bowl import Bowl
-from mathviz.core.line import LineSummary
-from mathviz.core.polynomial import fit_polynomial
-from mathviz.core.scaling import SCALINGS
+from mathviz.app.engine.scene import Packer, scene_of
+from mathviz.app.engine.tables import Desk, Shelf
+from mathviz.app.engine.text import SLOT
+from mathviz.core.descent.bowl import Bowl
+from mathviz.core.descent.line import LineSummary
+from mathviz.core.linalg.scaling import SCALINGS
+from mathviz.core.regularization.polynomial import fit_polynomial
 from mathviz.data.dataset import Dataset
-from mathviz.data.table import TableError
+from mathviz.data.tables.table import TableError
 from mathviz.models.loss_bowl import LossBowl
 from mathviz.models.overfitting import Overfitting
 from mathviz.models.valley import Valley

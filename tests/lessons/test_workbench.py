@@ -3,7 +3,7 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
-from mathviz.app.lessons.workbench import LESSON
+from mathviz.app.lessons.workbench.view import LESSON
 from mathviz.data.dataset import Dataset
 from mathviz.models.paths import Paths
 from mathviz.models.workbench import Workbench

@@ -1,0 +1,1 @@
+"""The `mathviz` command, with one module for each subcommand."""

@@ -1,0 +1,148 @@
+"""The plots of the lesson on distributions."""
+
+import math
+
+import numpy as np
+from scipy import stats
+
+from mathviz.core.probability.distributions import MAX_DRAWS
+from mathviz.models.distributions import CENTERS, Distributions
+from mathviz.models.shared.wording import written
+
+from ... import marks
+from ...marks.plot import Axis, Frame, Plot, Span, padded
+from . import histogram
+
+X_LABELS = {
+    "normal": "x, a measurement such as a customer’s age",
+    "binomial": "x, how many of the trials succeed",
+    "poisson": "x, how many events occur, such as calls in an hour",
+}
+
+
+def window(m: Distributions) -> tuple[Span, np.ndarray]:
+    """The span of x and the bins. The span stays put while the distribution fits in it."""
+    center, spread = m.moments
+    if not m.law.discrete:
+        at_home = spread >= 3 and abs(center - 45) + 1.5 * spread <= 45
+        span = (0, 90) if at_home else (center - 4 * spread, center + 4 * spread)
+        return span, histogram.bins(span, center, spread / (3 if m.draws <= 2000 else 6))
+    first, last = 0, math.ceil(histogram.round_up(max(center + 4.5 * spread, 7)))
+    if last > 70:
+        room = max(4.5 * spread, 5)
+        first, last = max(math.floor(center - room), 0), math.ceil(center + room)
+    span = (first - 0.5, last + 0.5)
+    return (first - 0.8, last + 0.8), histogram.bins(span, span[0], math.ceil((last - first) / 70))
+
+
+def single(m: Distributions) -> Plot:
+    trial, (span, edges), (center, spread) = m.single, window(m), m.moments
+    if m.law.discrete:
+        peak, drawn = m.law.between(edges).max(), histogram.under_stems(trial, edges)
+    else:
+        peak = 0.4 / spread
+        drawn = histogram.over_density(trial, edges, (center - 5 * spread, center + 5 * spread))
+    top = min(histogram.round_up(1.65 * peak), 1.2 if m.law.discrete else np.inf)
+    frame = Frame(span, (-0.07 * top, top))
+    ends = np.column_stack([np.clip(m.handles, *padded(span, -0.012)), [-0.035 * top] * 2])
+    left, right = np.argsort(m.handles, kind="stable")
+    gathered = round(edges[1] - edges[0]) if m.law.discrete else 1
+    stem = "probability" if gathered == 1 else f"probability of {gathered} neighboring counts"
+    latest = [(x, 0.9 * top) for x in trial.draws[-1:] if m.draws % 100]
+    return Plot(
+        "pile",
+        "Draws and exact " + ("stems" if m.law.discrete else "curve"),
+        f"[[hits]] of [[draws]] draws have [[event]]. The exact probability is {chance(m)}.",
+        Axis(X_LABELS[m.family]),
+        Axis(stem if m.law.discrete else "density: probability per unit of x"),
+        frame,
+        [
+            drawn,
+            marks.rule(frame, "run", x=ends[:, 0], dash="dashed"),
+            marks.handle("move_end", "End of the interval", ends, first_number=0, along="x"),
+            marks.label(
+                f"from {written(m.handles[left])}", ends[left], "run", sides=["left"], gap=19
+            ),
+            marks.label(f"to {written(m.handles[right])}", ends[right], "run", gap=19),
+            marks.dots(latest, size=11, marker="inverted_triangle"),
+            marks.label("latest: [[latest]]", latest, sides=("above",)),
+        ],
+        note=legend(m, "draw"),
+        facts={"below": "[[below]]%", "P([[event]]) =": chance(m), "above": "[[above]]%"},
+        lead=True,
+    )
+
+
+def legend(m: Distributions, thing: str) -> str:
+    if m.draws < histogram.FULL_PILE:
+        return f"a brick per {thing}; 100 make a full pile"
+    return f"a brick per {thing}" if m.draws <= histogram.MOST_BRICKS else f"{m.draws:,} {thing}s"
+
+
+def chance(m: Distributions) -> str:
+    """The exact probability, never rounded to a certainty."""
+    words = {"nearly_always": "almost 100%", "nearly_never": "almost 0"}
+    return words.get(m.values["exactly"], "[[percent]]%")
+
+
+def settling(m: Distributions) -> Plot:
+    frame, path = Frame((1, MAX_DRAWS * 1.3), (-4, 104)), histogram.running_share(m.single)
+    exact = m.values["percent"]
+    # The count's label takes the side that its curve did not come from.
+    lately = path[path[:, 0] > m.draws / 3, 1] - m.values["share"]
+    side, other = ("below", "above") if lately.sum() >= 0 else ("above", "below")
+    return Plot(
+        "share",
+        "The share settles down",
+        f"The share inside the interval is [[share]]% so far. It tends to {chance(m)}.",
+        Axis("draws so far", log=True),
+        Axis("% inside the interval"),
+        frame,
+        [
+            histogram.likely_shares(m.single.split[1], frame),
+            marks.rule(frame, "run", y=exact, width=2),
+            marks.curve(path, "second"),
+            marks.dots(path[-1:], "second", 9),
+            marks.label(f"exact: {chance(m)}", (MAX_DRAWS, exact), "run", sides=(other,)),
+            marks.label("counted: [[share]]%", path[-1:], "second", sides=(side,), gap=14),
+        ],
+        facts={"inside": "[[hits]] of [[draws]]"},
+        spoiler=True,
+    )
+
+
+def averaged(m: Distributions, kind: str) -> Plot:
+    trial, center, skewed = m.averages[kind], CENTERS[kind], kind == "skewed"
+    # The bell has the skewed average's mean and spread, or the Cauchy's middle half.
+    spread = m.values["spread"] if skewed else 1 / stats.norm.ppf(0.75)
+    span, top = ((-0.6, 3.6), histogram.round_up(0.6 / spread + 0.5)) if skewed else ((-7, 7), 0.5)
+    frame = Frame(span, (-0.07 * top, top))
+    x = np.linspace(span[0], span[1], 281)
+    bell = np.column_stack([x, stats.norm.pdf(x, center, spread)])
+    end = (min(center + m.reach, span[1]), -0.035 * top)
+    edges = histogram.bins(span, 0, spread / 3 if skewed else 0.5)
+    thing = "waiting time" if skewed else "Cauchy draw"
+    beyond = int(np.sum((trial.draws < span[0]) | (trial.draws > span[1])))
+    return Plot(
+        kind,
+        "Skewed draws" if skewed else "Cauchy draws",
+        f"Averages of [[averaged]]: [[{kind}_hits]] of [[draws]] are within [[reach]] of {center}.",
+        Axis(f"average of {m.averaged} {thing}s" if m.averaged > 1 else f"one {thing}"),
+        Axis("density"),
+        frame,
+        [
+            histogram.over_density(trial, edges, (0, span[1]) if skewed else span),
+            marks.curve(bell, "third", 1.8, "dashed"),
+            marks.label("normal bell", bell[np.searchsorted(x, center + 1.2 * spread)], "third"),
+            marks.rule(frame, "run", x=trial.interval[:2], dash="dashed"),
+            marks.handle("move_reach", "Distance", end, first_number=int(not skewed), along="x"),
+            marks.label(f"within {written(m.reach)} of {center:g}", end, "run", gap=19),
+        ],
+        note=legend(m, "average"),
+        facts={
+            "exact": f"[[{kind}_chance]]%",
+            "counted": f"[[{kind}_hits]] of [[draws]]",
+            "off the plot": f"{beyond:,}",
+        },
+        lead=skewed,
+    )

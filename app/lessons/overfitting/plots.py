@@ -1,0 +1,67 @@
+"""Marks for what spans many powers of ten as a model gets flexible: its errors and weights."""
+
+import numpy as np
+
+from ... import marks
+from ...marks.plot import Frame, Mark
+
+_DECADES = {-1e5: "−10⁵", -1e3: "−10³", -10: "−10", 0: "0", 10: "10", 1e3: "10³", 1e5: "10⁵"}
+SIGNED_TICKS = tuple((float(np.arcsinh(value)), text) for value, text in _DECADES.items())
+
+
+def signed_bars(weights: np.ndarray, frame: Frame) -> list[Mark]:
+    """Bars at 1, 2, … on the axis of `SIGNED_TICKS`: linear near 0, logarithmic beyond."""
+    empty = "" if weights.any() else "Only an intercept"
+    return [
+        *marks.rule(frame, "rule", y=0),
+        *marks.bars(1 + np.arange(len(weights)), np.arcsinh(weights), 0.7, "run"),
+        *marks.label(empty, [sum(frame.x) / 2, 0], "muted", sides=("above",)),
+    ]
+
+
+def _drawable(x: np.ndarray, errors: np.ndarray) -> np.ndarray:
+    """A log axis has no 0, so a zero leaves through the bottom of the frame."""
+    return np.column_stack([x, np.clip(errors, 1e-30, 1e30)])
+
+
+def error_curve(
+    name: str,
+    x: np.ndarray,
+    errors: np.ndarray,
+    frame: Frame,
+    role: str,
+    *,
+    near: float,
+    dash: str = "solid",
+    side: str = "above",
+) -> list[Mark]:
+    """A curve, named at the visible point that is nearest the share `near` of its length."""
+    points = _drawable(x, errors)
+    seen = np.flatnonzero((errors > frame.y[0]) & (errors < frame.y[1]))
+    spot = seen[np.argsort(np.abs(seen - near * (len(x) - 1)))[:1]]
+    return [
+        *marks.curve(points, role, 2, dash),
+        *marks.label(name, points[spot], role, sides=(side,), gap=8),
+    ]
+
+
+def error_cursor(x: float, errors: np.ndarray, frame: Frame) -> list[Mark]:
+    """The current setting, with a dot on each curve."""
+    return [
+        *marks.rule(frame, "run", x=x, width=1.5),
+        *marks.dots(_drawable(np.full(len(errors), x), errors), "run", 8),
+    ]
+
+
+def bias_variance(
+    x: np.ndarray, split: np.ndarray, noise: float, frame: Frame, stiff_end: float
+) -> list[Mark]:
+    """Squared bias and variance (k, 2), and their sum with the noise. `stiff_end` is 0 or 1."""
+    bias, variance = split.T
+    total = bias + variance + noise**2
+    stiff = abs(stiff_end - 0.3)
+    return [
+        *error_curve("Test error", x, total, frame, "ink", near=0.35),
+        *error_curve("Bias²", x, bias, frame, "third", near=stiff, dash="dashed", side="right"),
+        *error_curve("Variance", x, variance, frame, "second", near=0.5, side="below"),
+    ]

@@ -1,0 +1,144 @@
+"""Regression losses: a line's misses as true squares, and the best line under each loss."""
+
+import numpy as np
+
+from mathviz.models.regression_loss import GRIPS, LOSS_LABELS, RegressionLoss
+
+from ... import marks
+from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
+from ...marks.plot import Axis, Frame, Plot
+from ...marks.table import Cell, Table
+from . import plots
+from .plots import STYLES
+
+TITLES = {
+    "squared": "A miss costs its square",
+    "absolute": "A miss costs its length",
+    "huber": "A miss costs its square, notched beyond δ",
+}
+
+
+def data(m: RegressionLoss) -> Plot:
+    points = np.column_stack(m.points)
+    grips = np.array([(x, m.w0 + m.w1 * x) for x in GRIPS])
+    keep = [*points.tolist(), *(grip for grip in grips.tolist() if abs(grip[1]) < 300)]
+    frame = Frame((-3, 93), (0, 70), equal=True, keep=keep)
+    return Plot(
+        "data",
+        TITLES[m.loss],
+        "[[n]] points, your line with its misses, and the best lines under squared, absolute and "
+        "Huber loss, whose slopes are [[slopes.0]], [[slopes.1]] and [[slopes.2]].",
+        Axis("x"),
+        Axis("y"),
+        frame,
+        [
+            plots.priced(m, points),
+            *(plots.best_line(m, name, frame) for name in LOSS_LABELS),
+            marks.residuals(m.line, points),
+            marks.fitted_line(m.line),
+            marks.data_points(points),
+            marks.handle("move_line", "Your line's end", grips, first_number=0, along="y"),
+            marks.label("Your line", grips[0], "run", sides=("above", "below"), gap=19),
+        ],
+        note="thin lines are best fits",
+        lead=True,
+    )
+
+
+def cost(m: RegressionLoss) -> Plot:
+    e = np.linspace(-36, 36, 145)
+    yours = m.residuals[0]
+    curves = {name: np.column_stack([e, loss.value(e)]) for name, loss in m.costs.items()}
+    # Each label stands where its curve is still inside the frame.
+    tops = {name: curve[curve[:, 1] < 620] for name, curve in curves.items()}
+    ends = {
+        "squared": tops["squared"][0],
+        "absolute": tops["absolute"][-8],
+        "huber": tops["huber"][-8],
+    }
+    return Plot(
+        "cost",
+        "What one miss costs",
+        "Cost against residual for the three losses. Your largest residual is [[worst_residual]].",
+        Axis("residual e = y − ŷ"),
+        Axis("cost"),
+        Frame((-36, 36), (-30, 800)),
+        [
+            *(marks.curve(curves[name], role, 2, dash) for name, (role, dash) in STYLES.items()),
+            marks.dots(np.column_stack([yours, m.costs[m.loss].value(yours)]), "run"),
+            *(
+                marks.label(
+                    LOSS_LABELS[name],
+                    ends[name],
+                    role,
+                    sides=("right",) if name == "squared" else ("above",),
+                )
+                for name, (role, _) in STYLES.items()
+            ),
+        ],
+        note="dots are your misses",
+    )
+
+
+def scores(m: RegressionLoss) -> Table:
+    names = [Cell("Your line", "run", True)]
+    names += [Cell(f"{LOSS_LABELS[name]} fit", role) for name, (role, _) in STYLES.items()]
+    return Table(
+        "scores",
+        "Mean loss of each line",
+        ["", *(Cell(LOSS_LABELS[name], role) for name, (role, _) in STYLES.items())],
+        [
+            [name, *(Cell(score, strong=i == j + 1) for j, score in enumerate(row))]
+            for i, (name, row) in enumerate(zip(names, m.scores.tolist(), strict=True))
+        ],
+        note="bold is the lowest possible",
+        spoiler=True,
+    )
+
+
+def draw(m: RegressionLoss) -> Picture:
+    return Picture(
+        [data(m), cost(m), scores(m)],
+        layout=("data cost", "data scores"),
+        columns="8fr 5fr",
+        rows="8fr 5fr",
+        hints={"delta": Hint(note="misses beyond δ all pull equally hard")},
+    )
+
+
+def which_move(before: RegressionLoss, after: RegressionLoss) -> str:
+    moves = (np.abs(after.lines - before.lines)[1:].max(axis=1) > 1e-6).tolist()
+    return (
+        "All three" if all(moves) else "Only squared" if moves == [True, False, False] else "None"
+    )
+
+
+def huber_joins(_: RegressionLoss, after: RegressionLoss) -> str:
+    joined = [np.allclose(line, after.lines[3]) for line in after.lines[1:3]]
+    return "Squared" if joined[0] else "Absolute" if joined[1] else "Neither"
+
+
+LESSON = Lesson(
+    slug="regression-loss",
+    name="Regression losses",
+    model=RegressionLoss,
+    draw=draw,
+    controls=("loss", "delta", Button("fit_line", "Move my line to the best")),
+    more=(Button("new_data", "New data"), "w0", "w1", "n", "noise", "seed"),
+    presets={
+        "No outlier": {"moved": ()},
+        "Huber's notch": {"moved": ((6, 58, 0),), "w0": 10, "w1": 0.6, "loss": "huber"},
+        "Four by hand": {
+            **{"n": 4, "w0": 8, "w1": 0.625},
+            "moved": ((0, 54.4, 45), (1, 16, 12), (2, 80, 62), (3, 11.2, 8)),
+        },
+        "A tie": {
+            **{"n": 4, "w0": 18, "w1": 0.3, "loss": "absolute", "delta": 12},
+            "moved": ((0, 20, 15), (1, 20, 33), (2, 65, 32), (3, 65, 50)),
+        },
+    },
+    predictions=(
+        Prediction("further", {"moved": ((7, 66, 28),)}, {"moved": ((7, 66, 3),)}, which_move),
+        Prediction("threshold", {}, {"delta": 50}, huber_joins),
+    ),
+)

@@ -1,0 +1,51 @@
+"""The tangent and the secant at each step of a walk on a curve."""
+
+import numpy as np
+
+from mathviz.models.slope import Slope
+
+from ... import marks
+from ...marks.plot import Mark
+
+# What the plot of the curve shows.
+WEIGHTS = (-1.4, 7.8)
+LOSSES = {"parabola": (-3.5, 17.0), "valleys": (-2.0, 9.5)}
+
+
+def in_frame(m: Slope, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The points, with those outside the curve's frame left blank."""
+    (left, right), (bottom, top) = WEIGHTS, LOSSES[m.curve]
+    inside = (left < x) & (x < right) & (bottom < y) & (y < top)
+    return np.where(inside[:, None], np.column_stack([x, y]), np.nan)
+
+
+def along(m: Slope, slope: np.ndarray, share: np.ndarray | float) -> np.ndarray:
+    """Places on lines through the path's points, a share of the frame away however steep."""
+    run = share / np.hypot(1 / np.ptp(WEIGHTS), slope / np.ptp(LOSSES[m.curve]))
+    return in_frame(m, m.path + run, m.frames["loss"] + run * slope)
+
+
+def tangent(m: Slope) -> list[Mark]:
+    w, loss, slope = (m.frames[name] for name in ("w", "loss", "slope"))
+    downhill = along(m, slope, np.where(slope > 0, -0.2, 0.2))
+    return [
+        *marks.fitted_line(np.column_stack([loss - slope * w, slope]), width=2),
+        *marks.label("tangent: slope [[slope]]", downhill, "run", sides=("below", "left", "right")),
+    ]
+
+
+def secant(m: Slope) -> list[Mark]:
+    """The line through two points of the curve, with its run and its rise."""
+    w, loss, ahead, slope = (m.frames[name] for name in ("w", "loss", "loss_ahead", "secant"))
+    corners = {
+        "x": np.column_stack([w, w + m.gap, w + m.gap]).clip(-99, 99),
+        "y": np.column_stack([loss, loss, ahead]).clip(-999, 999),
+    }
+    second = in_frame(m, w + m.gap, ahead)
+    named = np.where(np.isnan(second), along(m, slope, 0.2), second)
+    return [
+        marks.layer("Line", corners, "row", **marks.stroke("second", 1, "dotted")),
+        *marks.fitted_line(np.column_stack([loss - slope * w, slope]), "second", 1.5, "dashed"),
+        *marks.dots(second, "second", 8, reveal="current"),
+        *marks.label("secant: slope [[secant]]", named, "second", sides=("right", "above"), gap=14),
+    ]

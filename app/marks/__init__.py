@@ -1,0 +1,3 @@
+"""What views are made of, as plain data: plots, tables, their marks, and the theme."""
+
+from .basic import *  # noqa: F403

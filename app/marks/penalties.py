@@ -1,0 +1,134 @@
+"""Marks that the lessons on penalties share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+
+from mathviz.core.regularization.cross_validation import Validation
+from mathviz.models.shared.sweep import Sweep
+
+from .. import marks
+from .plot import Axis, Frame, Handle, Mark, padded
+
+NAMES = {"lasso": "Lasso", "net": "Elastic net", "ridge": "Ridge"}
+# Bars differ in pattern as well as in color.
+FILLS: dict[str, dict[str, Any]] = {
+    "lasso": {},
+    "net": {"alpha": 0.35, "line_color": "net"},
+    "ridge": {
+        "hatch_pattern": "/",
+        "hatch_color": "surface",
+        "hatch_scale": 6,
+        "hatch_weight": 1.2,
+    },
+}
+LAMBDA = Axis("penalty strength λ", log=True)
+MOST_LABELS, LONGEST_LABEL = 10, 14
+
+
+def short_name(name: str, length: int = LONGEST_LABEL) -> str:
+    """A column's name as a label. Its end is kept too, where a category's level stands."""
+    name = " ".join(name.split())
+    if len(name) > length:
+        name = f"{name[: length // 2]}…{name[-((length - 1) // 2) :]}"
+    return marks.literal(name)
+
+
+def weight_span(sweep: Sweep, compared: Sequence[float], *more: float) -> tuple[float, float]:
+    ends = [sweep.weights(rho)[:, sweep.drawn] for rho in compared]
+    return padded(np.r_[0, more, np.ravel(ends)], 0.1)
+
+
+def path_frame(sweep: Sweep, span: tuple[float, float], across: int) -> Frame:
+    """A frame with room for names on its left, if `across` such plots stand side by side."""
+    letters = min(max(len(sweep.table.names[j]) for j in sweep.drawn), LONGEST_LABEL)
+    share = min((letters + 3) * 0.0105 * across, 0.5)
+    low, high = sweep.lams[0], sweep.lams[-1]
+    return Frame((low / (high / low) ** (share / (1 - share)), high * 1.2), span)
+
+
+def weight_paths(
+    sweep: Sweep, kind: str, rho: float, frame: Frame, noise: np.ndarray | None = None
+) -> list[Mark]:
+    """Each drawn feature's weight against λ, with its name. Those of known `noise` are dashed."""
+    lams, weights = sweep.lams, sweep.weights(rho)[:, sweep.drawn]
+    noise = np.zeros(len(sweep.drawn), bool) if noise is None else noise
+    lines = np.stack(np.broadcast_arrays(lams, weights.T), axis=-1)
+    names = [short_name(sweep.table.names[j]) for j in sweep.drawn]
+    roles = ["muted" if is_noise else kind for is_noise in noise]
+    return [
+        *marks.segments((lams[0], 0), (lams[-1], 0), "rule"),
+        *marks.curve(marks.apart(lines[~noise]), kind, 2, spoiler=True),
+        *marks.curve(marks.apart(lines[noise]), "muted", 1.5, "dashed", spoiler=True),
+        *end_labels(names, roles, lams[0], weights[0], frame),
+    ]
+
+
+def error_curves(
+    sweep: Sweep, kind: str, rho: float, compared: Sequence[float]
+) -> tuple[Frame, list[Mark]]:
+    """Training and held-out error against λ, in a frame that suits all the `compared` ρ."""
+    lams, training = sweep.lams, sweep.regression.training_error(sweep.weights(rho))
+    held = np.concatenate([sweep.validation(other).error for other in compared])
+    top = max(held.max(), training[-1]) or 1.0
+    low = max(min(training[0], held.min()), top / 300)
+    frame = Frame((lams[0] / 1.2, lams[-1] * 1.2), (low / 2.2, top * 1.6))
+    curve = np.column_stack([lams, np.maximum(training, low / 1.5)])
+    return frame, [
+        *marks.curve(curve, "muted", 1.5, "dashed"),
+        *validation_curve(sweep.validation(rho), kind, low / 1.5),
+        *marks.label("training rows", curve[len(curve) // 7], "muted", sides=("below", "above")),
+    ]
+
+
+def end_labels(
+    names: Sequence[str], roles: Sequence[str], x: float, ends: np.ndarray, frame: Frame
+) -> list[Mark]:
+    """Names to the left of lines that start at x on a log axis, spread just enough to be read."""
+    order = np.argsort(-np.abs(ends))[:MOST_LABELS]
+    order = order[np.argsort(ends[order])]
+    gap = (frame.y[1] - frame.y[0]) / (MOST_LABELS + 0.5)
+    ladder = gap * np.arange(len(order))
+    spread = isotonic_regression(ends[order] - ladder).x
+    heights = np.clip(spread, frame.y[0] + gap / 2, frame.y[1] - gap / 2 - ladder[-1]) + ladder
+    places = np.column_stack([np.full(len(order), x * (frame.x[0] / frame.x[1]) ** 0.025), heights])
+    leaders = marks.segments(
+        places, np.column_stack([np.full(len(order), x), ends[order]]), "muted", 0.6
+    )
+    return leaders + [
+        mark
+        for j, place in zip(order, places, strict=True)
+        for mark in marks.label(names[j], place, roles[j], sides=("left",), gap=2, fixed=True)
+    ]
+
+
+def lambda_cursor(lams: np.ndarray, frame: Frame, log_y: bool = False) -> list[Mark]:
+    """An upright line at the current λ, with a handle at its foot. `lams` must be on the axis."""
+    bottom, top = frame.y
+    foot = np.full(len(lams), (np.geomspace if log_y else np.linspace)(bottom, top, 15)[1])
+    line = {"x": np.column_stack([lams, lams]), "y": np.array([bottom, top])}
+    return [
+        marks.layer("Line", line, "row", **marks.stroke("run", 1.8)),
+        marks.layer(
+            "Scatter", {"x": lams, "y": foot}, "current", size=14, fill_color="run", line_color=None
+        ),
+        Handle("", "Cursor for λ", lams, foot, drops=True),
+    ]
+
+
+def validation_curve(validation: Validation, role: str, floor: float) -> list[Mark]:
+    """The held-out error within one standard error, its minimum, and the simplest λ near it."""
+    lams, spread = validation.lams, validation.standard_error
+    error = np.maximum(validation.error, floor)  # A log axis has no 0.
+    curve = np.column_stack([lams, error])
+    best, simplest = curve[validation.best], curve[validation.simplest]
+    return [
+        *marks.band(lams, np.maximum(error - spread, floor / 2), error + spread, role),
+        *marks.curve(curve, role, 2.5),
+        *marks.ring(simplest, role),
+        *marks.dots(best, role, 10),
+        *marks.label("lowest", best, role, sides=("above", "left")),
+        *marks.label("one standard error", simplest, role, sides=("right", "above")),
+    ]

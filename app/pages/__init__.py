@@ -1,0 +1,1 @@
+"""HTML from lessons: templates, typeset text, Bokeh figures and assets."""

@@ -1,1 +1,0 @@
-"""The theme, the named marks, and the Bokeh figures that draw them."""

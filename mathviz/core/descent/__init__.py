@@ -1,0 +1,1 @@
+"""Gradient descent, its variants, and the losses that it is shown on."""

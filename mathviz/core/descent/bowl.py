@@ -1,0 +1,119 @@
+"""The shape of a squared-error loss, and all that it fixes about plain descent."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mathviz.core.arrays import Array
+from mathviz.core.rounding import snap
+
+# A run has converged when J − J* ≤ TOLERANCE · (J₀ − J*).
+TOLERANCE = 1e-4
+COUNTABLE_STEPS = 10**15
+
+
+@dataclass(frozen=True)
+class Bowl:
+    """J(w) = floor + ½ (w − minimum)ᵀ H (w − minimum).
+
+    The Hessian H is held as its eigenvalues, `curvatures` (p,), steepest first, and its
+    eigenvectors, the rows of `axes` (p, p). A zero curvature makes the bowl a trough.
+    """
+
+    minimum: Array
+    floor: float
+    curvatures: Array
+    axes: Array
+
+    @classmethod
+    def of(cls, X: Array, y: Array) -> Bowl:
+        """The bowl of the mean squared error, whose Hessian is (2/n) XᵀX.
+
+        It comes from the SVD of X, because forming XᵀX would square the condition number.
+        """
+        n, p = X.shape
+        U, singular, axes = np.linalg.svd(X, full_matrices=n < p)
+        rank = int(np.sum(singular > 1e-13 * singular[0]))
+        minimum = (y @ U[:, :rank] / singular[:rank]) @ axes[:rank]
+        residuals = snap(y - X @ minimum, np.abs(y).max())
+        curvatures = np.zeros(p)
+        curvatures[:rank] = 2 / n * singular[:rank] ** 2
+        return cls(minimum, float(np.mean(residuals**2)), curvatures, axes)
+
+    @classmethod
+    def with_hessian(cls, hessian: Array, minimum: Array, floor: float = 0.0) -> Bowl:
+        curvatures, vectors = np.linalg.eigh(hessian)
+        return cls(minimum, floor, curvatures[::-1], vectors.T[::-1])
+
+    @property
+    def is_trough(self) -> bool:
+        """Whether many weights share the lowest loss."""
+        return bool(self.curvatures[-1] == 0)
+
+    @property
+    def limit(self) -> float:
+        """The rate 2/L above which plain descent diverges."""
+        return float(2 / self.curvatures[0])
+
+    @property
+    def best_rate(self) -> float:
+        """The fixed rate that shrinks the slowest direction fastest: 2 / (L + μ).
+
+        In the narrowest valleys that would round to the limit itself, so it stays just below.
+        """
+        curved = self.curvatures[self.curvatures > 0]
+        return float(2 / (curved[0] + max(curved[-1], 1e-11 * curved[0])))
+
+    @property
+    def condition_number(self) -> float:
+        """The steepest curvature over the flattest; infinite for a trough."""
+        return math.inf if self.is_trough else float(self.curvatures[0] / self.curvatures[-1])
+
+    @cached_property
+    def column_sizes(self) -> Array:
+        """The root mean square of each column: how far a unit of its weight moves ŷ."""
+        return np.sqrt(self.curvatures / 2 @ self.axes**2)
+
+    def shares(self, w: Array) -> Array:
+        """The loss above the floor, split among the axes: (..., p) for weights (..., p)."""
+        along = (w - self.minimum) @ self.axes.T
+        return self.curvatures / 2 * along**2
+
+    def excess(self, w: Array) -> Array:
+        """The loss above the floor (...), for weights (..., p): the sum of the shares."""
+        return np.asarray(self.shares(w) @ np.ones(len(self.axes)))  # `sum` is slow on short rows.
+
+    def nearest_minimum(self, w: Array) -> Array:
+        """Where descent from w ends. It never moves along a trough."""
+        flat = self.axes[self.curvatures == 0]
+        slide: Array = (w - self.minimum) @ flat.T @ flat
+        return self.minimum + slide
+
+    def steps_to_converge(self, start: Array, rate: float) -> int | None:
+        """How many plain steps convergence takes, without taking them; None for never.
+
+        Each step multiplies an axis's share of the loss by (1 − rate · curvature)².
+        """
+        if rate > self.limit:
+            return None
+        shares = self.shares(start).tolist()
+        decays = [_log_decay(rate * curvature) for curvature in self.curvatures.tolist()]
+        target = TOLERANCE * sum(shares)
+
+        def converged(step: int) -> bool:
+            left = (s * math.exp(2 * step * d) for s, d in zip(shares, decays, strict=True))
+            return sum(left) <= target
+
+        enough = 1
+        while enough < COUNTABLE_STEPS and not converged(enough):
+            enough *= 10
+        steps = bisect_left(range(enough), True, key=converged)
+        return steps if steps < COUNTABLE_STEPS else None
+
+
+def _log_decay(pull: float) -> float:
+    """log |1 − pull|, accurate for a tiny pull, and finite at 1."""
+    return math.log1p(-pull) if pull < 0.5 else math.log(max(abs(1 - pull), 1e-300))

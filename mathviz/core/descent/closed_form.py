@@ -1,0 +1,78 @@
+"""Where plain descent on a bowl will be, without taking the steps.
+
+Each step multiplies the distance along an axis of the bowl by 1 − η · curvature.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from mathviz.core.arrays import Array
+
+from .bowl import TOLERANCE, Bowl
+
+
+def path_ahead(bowl: Bowl, start: Array, rate: float, steps: Array) -> Array:
+    """The weights (k, p) after each of these numbers of steps (k,)."""
+    along = bowl.axes @ (start - bowl.minimum)
+    left = (1 - rate * bowl.curvatures) ** steps[:, None]
+    # Round-off grows with the distance, so measure from the start until an axis is half done.
+    early = np.all(left > 0.5, axis=1, keepdims=True)
+    path: Array = np.where(early, start, bowl.minimum) + (along * (left - early)) @ bowl.axes
+    return path
+
+
+def steps_by_rate(bowl: Bowl, start: Array, rates: Array) -> Array:
+    """The steps (k,) that convergence takes at rates (k,) between 0 and the limit, not rounded up.
+
+    The logarithm of the loss above the floor is convex in the step, so Newton's method finds them.
+    """
+    shares = bowl.shares(start)
+    if not shares.any():
+        return np.zeros(len(rates))
+    shares, curvatures = shares[shares > 0] / shares.sum(), bowl.curvatures[shares > 0]
+    pull = np.outer(curvatures, rates)
+    decay = np.log1p(np.maximum(pull * (pull - 2), 1e-15 - 1))
+    steps = np.zeros(len(rates))
+    for _ in range(12):
+        left = shares[:, None] * np.exp(steps * decay)
+        total = left.sum(axis=0)
+        steps += np.log(TOLERANCE / total) * total / (left * decay).sum(axis=0)
+    return steps
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """Row k belongs to step k: the loss above the floor, and the lengths of ∇J and of w − w*."""
+
+    excess: Array
+    gradient: Array
+    distance: Array
+
+    @classmethod
+    def of(cls, bowl: Bowl, start: Array, rate: float, steps: int) -> Outlook:
+        """So many steps ahead; a diverging run is followed until its loss has grown 10¹⁰⁰-fold."""
+        curved = bowl.curvatures > 0
+        curvatures = bowl.curvatures[curved]
+        decay = np.log(np.maximum((1 - rate * curvatures) ** 2, 1e-300))
+        if decay.max() > 0:
+            steps = min(steps, int(100 * math.log(10) / decay.max()))
+        along = bowl.axes[curved] @ (start - bowl.minimum)
+        growth = np.exp(np.maximum(np.outer(decay, np.arange(steps + 1)), -300))
+        squares = along[:, None] ** 2 * growth
+        return cls(
+            curvatures / 2 @ squares, np.sqrt(curvatures**2 @ squares), np.sqrt(squares.sum(axis=0))
+        )
+
+    def small_change(self, tolerance: float) -> int | None:
+        """The step at which `stopping.small_change` ends the run, if it does."""
+        return _first(np.r_[False, np.abs(np.diff(self.excess)) < tolerance])
+
+    def small_gradient(self, tolerance: float) -> int | None:
+        """The step at which `stopping.small_gradient` ends the run, if it does."""
+        return _first(self.gradient < tolerance)
+
+
+def _first(holds: np.ndarray) -> int | None:
+    return int(holds.argmax()) if holds.any() else None

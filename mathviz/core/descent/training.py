@@ -1,0 +1,158 @@
+"""Descent on a whole table, with or without scaling and a penalty, beside the exact solution."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mathviz.core.arrays import Array
+from mathviz.core.regularization.path import Regression
+from mathviz.core.regularization.penalty import penalty, soft_threshold
+from mathviz.core.rounding import ROUND_OFF, snap
+
+from .bowl import TOLERANCE
+from .gradient_descent import descend, plain
+from .run import BLOW_UP, MAX_STEPS
+
+MOST_DIGITS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """F(v) = J + λ (ρ Σ|w| + (1 − ρ) Σw²), for v = (intercept, coefficients) of shape (p + 1,).
+
+    v belongs to the features as given, or standardized. The penalty is always on the standardized
+    weights w, so scaling changes the way down and not where it ends.
+    """
+
+    regression: Regression
+    standardized: bool
+    lam: float
+    rho: float
+
+    @cached_property
+    def units(self) -> Array:
+        """The matrix that turns v into the intercept and weights of the standardized features."""
+        r = self.regression
+        units = np.diag(np.r_[1, np.ones_like(r.mean) if self.standardized else r.deviation])
+        units[0, 1:] = 0 if self.standardized else r.mean
+        return units
+
+    @cached_property
+    def hessian(self) -> Array:
+        """Of the smooth part of F, which is all but Σ|w|."""
+        Z, level, scales = self.regression.Z, self.units[0], self.units.diagonal()[1:]
+        curvature = Z.T @ Z / len(Z) + self.lam * (1 - self.rho) * np.eye(len(scales))
+        hessian: Array = 2 * np.outer(level, level)
+        hessian[1:, 1:] += 2 * curvature * np.outer(scales, scales)
+        return hessian
+
+    @cached_property
+    def limit(self) -> float:
+        return float(2 / np.linalg.eigvalsh(self.hessian)[-1])
+
+    @cached_property
+    def weights(self) -> Array:
+        """The exact minimizer's standardized weights (p,)."""
+        r = self.regression
+        weights = r.weights(np.array([self.lam]), self.rho)[0] if self.lam else r.least_squares
+        return snap(weights, np.abs(weights).max() / 1e3)
+
+    def in_own_units(self, weights: Array) -> Array:
+        """The v that these standardized weights stand for, with the best intercept."""
+        r = self.regression
+        level, slopes = (r.intercept, weights) if self.standardized else r.in_table_units(weights)
+        return np.append(snap(np.array(level), math.sqrt(r.variance) / 1e3), slopes)
+
+    @cached_property
+    def exact(self) -> Array:
+        return self.in_own_units(self.weights)
+
+    def __call__(self, v: Array) -> Array:
+        """F for weights (..., p + 1)."""
+        w = v[..., 1:] * self.units.diagonal()[1:]
+        bias = v @ self.units[0] - self.regression.intercept
+        return np.asarray(bias**2 + self.regression.training_error(w) + self.price(w))
+
+    def price(self, w: Array) -> Array:
+        return self.lam * penalty(w, self.rho)
+
+    def digits(self, v: Array) -> np.ndarray:
+        """The significant digits to which every weight agrees with the exact one."""
+        # A weight that should be 0 is measured against one that would explain all of y.
+        full = (math.sqrt(self.regression.variance) or 1) / self.units.diagonal()
+        size = np.where(self.exact == 0, full, np.abs(self.exact))
+        error = np.max(np.abs(v - self.exact) / size, axis=-1)
+        return np.asarray(np.floor(-np.log10(np.clip(error, 0.9 * 10.0**-MOST_DIGITS, 1))), int)
+
+    def walk(self, rate: float, path: Array, most: int) -> Array:
+        """Extend a path to `most` steps. Σ|w| has no slope at 0, so each step soft-thresholds."""
+        r, hessian = self.regression, self.hessian
+        pull = 2 * np.r_[r.intercept, r.y @ r.Z / len(r.y)] @ self.units
+        amount = rate * self.lam * self.rho * np.r_[0, self.units.diagonal()[1:]]
+        step = plain(rate)
+
+        def shrink(v: Array, gradient: Array) -> Array:
+            return soft_threshold(step(v, gradient), amount)
+
+        # A diverging run ends long before its numbers overflow.
+        decades = math.log10(max(2 * rate / self.limit - 1, 1.001))
+        left = min(most, math.ceil(30 / decades)) + 1 - len(path)
+        rule = shrink if self.lam * self.rho else step
+        onward = descend(lambda v: hessian.dot(v) - pull, path[-1], rule, left)
+        return np.vstack([path, onward[1:]])
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """A run. Row k of `path` (steps + 1, p + 1) and of `loss` belongs to step k."""
+
+    objective: Objective
+    path: Array
+    loss: Array
+    floor: float
+    stopped_by_rule: bool
+
+    @classmethod
+    def of(cls, objective: Objective, rate: float, tolerance: float) -> Training:
+        """Each round measures the loss and steps, then stops if the loss had hardly changed."""
+        path, loss = np.zeros((1, len(objective.units))), np.empty(0)
+        for most in (MAX_STEPS // 5, MAX_STEPS):  # Most runs settle early.
+            path = objective.walk(rate, path, most)
+            loss = np.r_[loss, objective(path[len(loss) :])]
+            settled = np.flatnonzero(np.abs(np.diff(loss[:-1])) < tolerance) + 2
+            if len(settled):
+                break
+        blown_up = np.flatnonzero(loss > BLOW_UP**2 * loss[0])
+        end = min(len(path) - 1, *settled[:1], *blown_up[:1], MAX_STEPS)
+        weights = objective.weights
+        floor = float(objective.regression.training_error(weights) + objective.price(weights))
+        return cls(objective, path[: end + 1], loss[: end + 1], floor, end in settled[:1])
+
+    @property
+    def steps(self) -> int:
+        return len(self.path) - 1
+
+    @cached_property
+    def excess(self) -> Array:
+        """The loss above the exact solution's."""
+        return np.maximum(snap(self.loss - self.floor, self.floor / 1e3), 0)
+
+    @property
+    def has_converged(self) -> bool:
+        return bool(self.excess[-1] <= max(TOLERANCE * self.excess[0], ROUND_OFF**2 * self.loss[0]))
+
+    @property
+    def fits_as_well(self) -> bool:
+        """A far-off mean of y makes the first loss huge, so compare with its variance too."""
+        variance = self.objective.regression.variance or np.inf
+        return self.has_converged and bool(self.excess[-1] <= TOLERANCE * variance)
+
+    @property
+    def has_arrived(self) -> bool:
+        """Whether no standardized weight is off by 1% of the largest. A low loss is not enough."""
+        o = self.objective
+        error = np.abs(self.path[-1, 1:] * o.units.diagonal()[1:] - o.weights).max()
+        size = np.abs(o.weights).max() or math.sqrt(o.regression.variance) or 1
+        return self.fits_as_well and bool(error <= 0.01 * size)

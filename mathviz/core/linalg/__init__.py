@@ -1,0 +1,1 @@
+"""Vectors, scaling and the normal equations."""

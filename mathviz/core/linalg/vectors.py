@@ -1,0 +1,36 @@
+"""The dot product of two vectors (p,), as a sum and as a shadow."""
+
+import math
+
+import numpy as np
+
+from mathviz.core.arrays import Array
+from mathviz.core.rounding import snap
+
+
+def dot(w: Array, x: Array) -> float:
+    """w · x = Σ wⱼxⱼ, and exactly 0 where the terms cancel."""
+    terms = w * x
+    return float(snap(terms.sum(), np.abs(terms).sum()))
+
+
+def direction(v: Array) -> Array | None:
+    """The vector of length 1 that points the same way. The zero vector points nowhere."""
+    length = math.hypot(*v)
+    return v / length if length else None
+
+
+def angle(w: Array, x: Array) -> float | None:
+    """The angle between two vectors, from 0 to 180 degrees; None if either is zero."""
+    u, v = direction(w), direction(x)
+    if u is None or v is None:
+        return None
+    # Unlike arccos(u · v), this keeps its digits near 0° and 180°.
+    apart, together = snap(np.array([math.hypot(*(u - v)), math.hypot(*(u + v))]), 1)
+    return math.degrees(2 * math.atan2(apart, together))
+
+
+def shadow(w: Array, x: Array) -> float | None:
+    """The signed length of x's projection on the line of w; None if w is zero."""
+    u = direction(w)
+    return None if u is None else dot(u, x)

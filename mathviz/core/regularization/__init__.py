@@ -1,0 +1,1 @@
+"""Penalties, their paths, and choosing their strength."""

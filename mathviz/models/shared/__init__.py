@@ -1,0 +1,1 @@
+"""The bases, settings and parts that the models are made of."""
