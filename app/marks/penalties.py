@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
+from mathviz.core.isotonic import isotonic_regression
 from mathviz.core.regularization.cross_validation import Validation
 from mathviz.models.shared.sweep import Sweep
 
@@ -91,7 +91,7 @@ def end_labels(
     order = order[np.argsort(ends[order])]
     gap = (frame.y[1] - frame.y[0]) / (MOST_LABELS + 0.5)
     ladder = gap * np.arange(len(order))
-    spread = isotonic_regression(ends[order] - ladder).x
+    spread = isotonic_regression(ends[order] - ladder)
     heights = np.clip(spread, frame.y[0] + gap / 2, frame.y[1] - gap / 2 - ladder[-1]) + ladder
     places = np.column_stack([np.full(len(order), x * (frame.x[0] / frame.x[1]) ** 0.025), heights])
     leaders = marks.segments(

@@ -4,7 +4,6 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.datasets import load_diabetes
 
 from mathviz.core.linalg.scaling import standardize
 
@@ -37,5 +36,7 @@ def three_features(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
 @cache
 def diabetes() -> Features:
     """The 442 patients of Efron, Hastie, Johnstone and Tibshirani (2004), from scikit-learn."""
+    from sklearn.datasets import load_diabetes  # slow, and absent in a browser
+
     table = load_diabetes()
     return Features(table.data, table.target, tuple(table.feature_names))
