@@ -23,15 +23,24 @@ window.watch = { input: 0, first: 0, frames: [] };
   let inFrame = false;
   const nextFrame = requestAnimationFrame.bind(window);
   const { port1, port2 } = new MessageChannel();
-  port1.onmessage = () => { inFrame = false; };
-  window.requestAnimationFrame = (callback) => nextFrame((time) => {
-    inFrame = true;
-    port2.postMessage(null);
-    callback(time);
-  });
+  port1.onmessage = () => {
+    inFrame = false;
+  };
+  window.requestAnimationFrame = (callback) =>
+    nextFrame((time) => {
+      inFrame = true;
+      port2.postMessage(null);
+      callback(time);
+    });
 
   for (const type of ["click", "keydown", "pointermove"]) {
-    addEventListener(type, (event) => { watch.input = event.timeStamp; }, true);
+    addEventListener(
+      type,
+      (event) => {
+        watch.input = event.timeStamp;
+      },
+      true,
+    );
   }
 
   const hookBokeh = () => {

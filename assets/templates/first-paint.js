@@ -2,4 +2,6 @@
 document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
 try {
   document.documentElement.dataset.theme = localStorage.theme ?? document.documentElement.dataset.theme;
-} catch { /* Storage may be blocked, as in a frame on another site. */ }
+} catch {
+  /* Storage may be blocked, as in a frame on another site. */
+}

@@ -31,7 +31,8 @@ class Slider {
     const state = [value, hint.low, hint.limit, holds, input.value].join();
     if (state === this.state) return; // Any write would have the page laid out again.
     this.state = state;
-    if (!holds || !this.low) this.low = Math.min(input.dataset.low, hint.low ? 10 ** Math.floor(Math.log10(hint.low)) : Infinity);
+    if (!holds || !this.low)
+      this.low = Math.min(input.dataset.low, hint.low ? 10 ** Math.floor(Math.log10(hint.low)) : Infinity);
     this.limit = hint.limit;
     const step = input.dataset.scale === "whole" ? 1 : 10 ** Math.floor(Math.log10((this.high - this.low) / 50));
     Object.assign(input, this.log ? { min: 0, max: LOG_STOPS, step: 1 } : { min: this.low, max: this.high, step });
@@ -55,7 +56,9 @@ function wire(element, { connection, hand, saved }) {
 
   for (const radio of radios) radio.onchange = () => send(radio.value);
   if (box) {
-    box.oninput = () => { edited = true; };
+    box.oninput = () => {
+      edited = true;
+    };
     box.onchange = box.onblur = () => {
       if (edited) send(box.value);
       edited = false;
@@ -77,7 +80,13 @@ function wire(element, { connection, hand, saved }) {
     const value = connection.awaits(name) ? undefined : (rows ? readings : scene.settings)[name];
     element.hidden = Boolean(hint.hidden);
     setText(element.querySelector(".note"), fill(hint.note ?? "", readings));
-    if (rows) Object.assign(range, { min: 0, max: rows.length - 1, value: rows.indexOf(readings[name]), ariaValueText: typed(readings[name]) });
+    if (rows)
+      Object.assign(range, {
+        min: 0,
+        max: rows.length - 1,
+        value: rows.indexOf(readings[name]),
+        ariaValueText: typed(readings[name]),
+      });
     else slider?.show(value, hint, hand.holds);
     if (value === undefined) return;
     if (box && !edited) box.value = typeof value === "number" ? typed(value) : value;
@@ -100,12 +109,17 @@ export function wireControls(page) {
   for (const button of document.querySelectorAll("[data-gesture]")) {
     const { gesture } = button.dataset;
     button.onclick = () => hand.press(gesture, []);
-    updates.push((scene) => { button.hidden = Boolean(scene.hints[gesture]?.hidden); });
+    updates.push((scene) => {
+      button.hidden = Boolean(scene.hints[gesture]?.hidden);
+    });
   }
   for (const button of document.querySelectorAll("[data-query]")) {
     const { query } = button.dataset;
     button.onclick = () => page.saved || connection.send({ kind: "query", request: { query }, moves: true });
-    if (query) updates.push(() => { button.ariaPressed = withoutStep(page.query()) === withoutStep(query); });
+    if (query)
+      updates.push(() => {
+        button.ariaPressed = withoutStep(page.query()) === withoutStep(query);
+      });
   }
   return (readings) => updates.forEach((update) => update(page.scene, readings));
 }

@@ -1,7 +1,7 @@
 // The Export dialog: plots as SVG, PNG and CSV, and the whole page as one file.
 import { pageKeys } from "#page/address";
-import { framesCsv, plotCsv, tableCsv } from "#plot/csv";
 import { notify } from "#page/notices";
+import { framesCsv, plotCsv, tableCsv } from "#plot/csv";
 import { repack } from "#transport/wire";
 
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -22,7 +22,15 @@ function row(title, file, producers) {
   item.append(make("span", { textContent: title }));
   for (const [format, produce] of Object.entries(producers)) {
     const onclick = () => download(`${file}.${format.toLowerCase()}`, produce);
-    item.append(make("button", { type: "button", className: "small", textContent: format, ariaLabel: `${format} of ${title}`, onclick }));
+    item.append(
+      make("button", {
+        type: "button",
+        className: "small",
+        textContent: format,
+        ariaLabel: `${format} of ${title}`,
+        onclick,
+      }),
+    );
   }
   return item;
 }
@@ -32,7 +40,10 @@ async function savedPage(page) {
   const reply = await fetch(`${location.pathname}/saved?${pageKeys}`).catch(() => null);
   if (!reply?.ok) throw new Error("That needs the server, which does not answer.");
   const scene = repack({ row: page.player.step, notices: [] }).replaceAll("<", "\\u003c");
-  return (await reply.text()).replace(/(<script type="application\/json" id="scene">).*?(?=<\/script>)/s, (_, tag) => tag + scene);
+  return (await reply.text()).replace(
+    /(<script type="application\/json" id="scene">).*?(?=<\/script>)/s,
+    (_, tag) => tag + scene,
+  );
 }
 
 async function cleanedTable(page) {
@@ -43,11 +54,21 @@ async function cleanedTable(page) {
 
 export function open(page) {
   const { slug, scene } = page;
-  const rows = [...page.plots.values()].map(({ spec, title, figure, moment }) => row(title.textContent, `${slug}-${spec.name}`, figure
-    ? { SVG: () => figure.svg(), PNG: () => figure.png(3), CSV: () => plotCsv(spec) }
-    : { CSV: () => tableCsv(spec, moment.readings) }));
-  if (Object.keys(scene.frames).length) rows.push(row(scene.cursor === "step" ? "Every step" : "Every λ", `${slug}-frames`, { CSV: () => framesCsv(scene.frames) }));
-  if (scene.table && !page.saved) rows.push(row("Your table, cleaned", "mathviz-data", { CSV: () => cleanedTable(page) }));
+  const rows = [...page.plots.values()].map(({ spec, title, figure, moment }) =>
+    row(
+      title.textContent,
+      `${slug}-${spec.name}`,
+      figure
+        ? { SVG: () => figure.svg(), PNG: () => figure.png(3), CSV: () => plotCsv(spec) }
+        : { CSV: () => tableCsv(spec, moment.readings) },
+    ),
+  );
+  if (Object.keys(scene.frames).length)
+    rows.push(
+      row(scene.cursor === "step" ? "Every step" : "Every λ", `${slug}-frames`, { CSV: () => framesCsv(scene.frames) }),
+    );
+  if (scene.table && !page.saved)
+    rows.push(row("Your table, cleaned", "mathviz-data", { CSV: () => cleanedTable(page) }));
   document.getElementById("downloads").replaceChildren(...rows);
   if (!page.saved) document.getElementById("save").onclick = () => download(`${slug}.html`, () => savedPage(page));
   document.getElementById("export").showModal();

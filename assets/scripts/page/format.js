@@ -34,7 +34,12 @@ export function exact(value) {
   const items = Array.from(value, (item) => (typeof item === "string" ? JSON.stringify(item) : exact(item)));
   if (typeof value[0] === "object") return `[\n    ${items.join(",\n    ")},\n]`;
   const line = items.join(", ");
-  return line.length <= 72 ? `[${line}]` : `[\n    ${`${line}, `.match(/.{1,80}, /g).map((part) => part.trim()).join("\n    ")}\n]`;
+  return line.length <= 72
+    ? `[${line}]`
+    : `[\n    ${`${line}, `
+        .match(/.{1,80}, /g)
+        .map((part) => part.trim())
+        .join("\n    ")}\n]`;
 }
 
 /** A setting in its box: as typed, unless that is longer than the box. */
@@ -64,7 +69,11 @@ export function ticks(values, log) {
       const [digits, exponent] = size.toExponential().split("e");
       return signed(value, (digits === "1" ? "" : `${digits}×`) + power(exponent));
     }
-    const [unit, suffix] = [[1e9, "B"], [1e6, "M"], [1e3, "k"]].find(([unit]) => scale >= Math.max(unit, 1e4)) ?? [1, ""];
+    const [unit, suffix] = [
+      [1e9, "B"],
+      [1e6, "M"],
+      [1e3, "k"],
+    ].find(([unit]) => scale >= Math.max(unit, 1e4)) ?? [1, ""];
     return signed(value, Number((size / unit).toPrecision(12)) + suffix);
   });
 }

@@ -7,7 +7,9 @@ export class Hand {
   }
 
   /** While Predict is asking, or in a saved file, nothing that needs Python may change. */
-  get free() { return !this.page.predict.asking && !this.page.saved; }
+  get free() {
+    return !this.page.predict.asking && !this.page.saved;
+  }
 
   holdUntilRelease({ pointerId }, released) {
     this.holds = true;
@@ -34,5 +36,7 @@ export class Hand {
     if (!this.page.predict.asking) this.page.player.go(step);
   }
 
-  awaits(kind) { return this.page.connection.awaits(kind); }
+  awaits(kind) {
+    return this.page.connection.awaits(kind);
+  }
 }

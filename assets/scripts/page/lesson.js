@@ -1,17 +1,17 @@
 // A lesson's page: holds the scene that Python sent, and shows it at the player's step.
 import { showAddress } from "#page/address";
-import { Connection } from "#transport/connection";
 import { wireControls } from "#page/controls";
-import { wireHall } from "#page/present";
 import { Hand } from "#page/input";
-import { currentLook } from "#plot/look";
 import { clearNotices, notify, showTrouble } from "#page/notices";
 import { Player } from "#page/player";
-import { Plot } from "#plot/plot";
 import { Predict } from "#page/predict";
+import { wireHall } from "#page/present";
 import { setText, template } from "#page/slots";
-import { Table } from "#plot/table";
 import { wireTabs } from "#page/tabs";
+import { currentLook } from "#plot/look";
+import { Plot } from "#plot/plot";
+import { Table } from "#plot/table";
+import { Connection } from "#transport/connection";
 import { unpack } from "#transport/wire";
 
 const byId = (id) => document.getElementById(id);
@@ -53,7 +53,9 @@ class Page {
   }
 
   /** The value of the setting that the player moves, at the row that it shows. */
-  get cursorValue() { return this.scene.frames[this.scene.cursor]?.[this.player.step] ?? this.scene.settings[this.scene.cursor]; }
+  get cursorValue() {
+    return this.scene.frames[this.scene.cursor]?.[this.player.step] ?? this.scene.settings[this.scene.cursor];
+  }
 
   cursor() {
     const { cursor, needs } = this.scene;
@@ -61,7 +63,10 @@ class Page {
   }
 
   query() {
-    return this.scene.query.replace(new RegExp(`(^|&)(${this.scene.cursor})=[^&]*`), `$1$2=${this.cursorValue}`.replace("+", ""));
+    return this.scene.query.replace(
+      new RegExp(`(^|&)(${this.scene.cursor})=[^&]*`),
+      `$1$2=${this.cursorValue}`.replace("+", ""),
+    );
   }
 
   readings() {
@@ -69,14 +74,18 @@ class Page {
     return { ...this.scene.settings, ...this.scene.values, ...Object.fromEntries(row) };
   }
 
-  onTable() { return Boolean(this.scene.settings.table); }
+  onTable() {
+    return Boolean(this.scene.settings.table);
+  }
 
   onOpen() {
     showTrouble();
     if (this.ownTable) this.connection.exclusively(async () => (await this.ownTable).restore());
   }
 
-  onLost(cause) { showTrouble(cause); }
+  onLost(cause) {
+    showTrouble(cause);
+  }
 
   onScene(scene, job) {
     this.changed = true;
@@ -122,7 +131,8 @@ class Page {
     grid.style.cssText = `--areas: "${areas.join('" "')}"; --columns: ${tracks(columns)}; --rows: ${tracks(rows)}`;
     const kindOf = (spec) => (spec.figure ? Plot : Table);
     for (const [name, plot] of plots) {
-      if (!scene.plots.some((spec) => spec.name === name && plot instanceof kindOf(spec)) && plots.delete(name)) plot.remove();
+      if (!scene.plots.some((spec) => spec.name === name && plot instanceof kindOf(spec)) && plots.delete(name))
+        plot.remove();
     }
     scene.plots.forEach((spec, i) => {
       if (!plots.has(spec.name)) plots.set(spec.name, new (kindOf(spec))(hand));
@@ -135,7 +145,9 @@ class Page {
     this.showMoment();
   }
 
-  moment() { return { position: this.player.position, readings: this.readings(), asking: this.predict.asking }; }
+  moment() {
+    return { position: this.player.position, readings: this.readings(), asking: this.predict.asking };
+  }
 
   /** A frame of Play. Text costs more than the plots do, and changes no faster than it can be read. */
   glide() {
@@ -152,7 +164,9 @@ class Page {
     if (this.changed) showAddress(this.query(), this.streaming);
   }
 
-  get streaming() { return this.hand.holds || Boolean(this.player.playing); }
+  get streaming() {
+    return this.hand.holds || Boolean(this.player.playing);
+  }
 
   showTextAndPlots() {
     const moment = this.moment();

@@ -4,14 +4,19 @@ const list = document.getElementById("notices");
 const TROUBLES = {
   gone: "The connection is gone. The player still works, and the rest will be back by itself.",
   full: "The room is full. The player works, and the rest will as soon as a place is free.",
-  blocked: "Something between you and the server blocks websockets, probably a proxy. The player works, but settings cannot change.",
+  blocked:
+    "Something between you and the server blocks websockets, probably a proxy. The player works, but settings cannot change.",
 };
 
 /** Show a message until it is dismissed, or the next change clears it. */
 export function notify(text, className = "") {
   if ([...list.children].some((notice) => notice.firstChild.data === text)) return;
   const notice = Object.assign(document.createElement("p"), { className });
-  const dismiss = Object.assign(document.createElement("button"), { type: "button", className: "quiet", textContent: "Dismiss" });
+  const dismiss = Object.assign(document.createElement("button"), {
+    type: "button",
+    className: "quiet",
+    textContent: "Dismiss",
+  });
   dismiss.onclick = () => notice.remove();
   notice.append(text, dismiss);
   list.append(notice);

@@ -6,14 +6,19 @@ const PIECE = 600000; // bytes; as base64, within the socket's limit
 const LONGEST_LIST = 8000; // characters of feature names in a link
 const byId = (id) => document.getElementById(id);
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-const csvRow = (names) => names.map((name) => (/[",\n\r]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name)).join(",");
-const csvNames = (row) => (row.match(/"(?:[^"]|"")*"|[^,]+/g) ?? []).map((name) => name.replace(/^"(.*)"$/s, (_, text) => text.replaceAll('""', '"')));
+const csvRow = (names) =>
+  names.map((name) => (/[",\n\r]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name)).join(",");
+const csvNames = (row) =>
+  (row.match(/"(?:[^"]|"")*"|[^,]+/g) ?? []).map((name) =>
+    name.replace(/^"(.*)"$/s, (_, text) => text.replaceAll('""', '"')),
+  );
 const sameNames = (a, b) => a.length === b.length && a.every((name) => b.includes(name));
 
-const base64 = (bytes) => new Promise((resolve) => {
-  const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result.split(",")[1]) });
-  reader.readAsDataURL(new Blob([bytes]));
-});
+const base64 = (bytes) =>
+  new Promise((resolve) => {
+    const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result.split(",")[1]) });
+    reader.readAsDataURL(new Blob([bytes]));
+  });
 
 export class OwnTable {
   single = byId("columns").dataset.type === "radio";
@@ -22,10 +27,14 @@ export class OwnTable {
     this.page = page;
     this.stored = loadTable().catch(() => undefined);
     this.stored.then((stored) => {
-      if (page.scene.needs && stored?.table === page.scene.settings.table) byId("need").textContent = "Opening your table…";
+      if (page.scene.needs && stored?.table === page.scene.settings.table)
+        byId("need").textContent = "Opening your table…";
     });
     for (const id of ["open-data", "choose-table"]) byId(id).onclick = () => this.open();
-    byId("file").onchange = ({ target }) => this.offer(target.files[0]).then(() => { target.value = ""; });
+    byId("file").onchange = ({ target }) =>
+      this.offer(target.files[0]).then(() => {
+        target.value = "";
+      });
     byId("paste").onpaste = (event) => {
       event.preventDefault();
       this.offer(new Blob([event.clipboardData.getData("text")]));
@@ -37,7 +46,8 @@ export class OwnTable {
       this.showDialog();
       this.offer(event.dataTransfer.files[0]);
     });
-    for (const button of document.querySelectorAll("[data-table]")) button.onclick = () => this.look({ table: button.dataset.table });
+    for (const button of document.querySelectorAll("[data-table]"))
+      button.onclick = () => this.look({ table: button.dataset.table });
     byId("sheet").onchange = ({ target }) => this.look({ file: this.candidate.file, sheet: target.value });
     byId("target").onchange = () => this.showColumns(this.chosen());
     byId("use-table").onclick = () => this.use();
@@ -45,7 +55,9 @@ export class OwnTable {
     byId("forget-table").onclick = () => this.forget();
   }
 
-  ask(request) { return this.page.connection.ask(request); }
+  ask(request) {
+    return this.page.connection.ask(request);
+  }
 
   say(message, progress) {
     byId("data-message").textContent = message;
@@ -58,14 +70,20 @@ export class OwnTable {
   /** Send a file, and get how it was read, or a problem. Two files' pieces must not mix. */
   upload(source) {
     const unreadable = () => ({ problem: "This browser could not read the file. Choose it again." });
-    return (this.uploads = Promise.resolve(this.uploads).then(() => this.send(source)).catch(unreadable));
+    return (this.uploads = Promise.resolve(this.uploads)
+      .then(() => this.send(source))
+      .catch(unreadable));
   }
 
   async send({ file, sheet }) {
     const bytes = await file.arrayBuffer();
     for (let offset = 0; offset === 0 || offset < bytes.byteLength; offset += PIECE) {
       this.say("Sending the table…", offset / (bytes.byteLength || 1));
-      const answer = await this.ask({ table: "piece", offset, piece: await base64(bytes.slice(offset, offset + PIECE)) });
+      const answer = await this.ask({
+        table: "piece",
+        offset,
+        piece: await base64(bytes.slice(offset, offset + PIECE)),
+      });
       if (answer.problem) return answer;
     }
     this.say("Reading the table…", -1);
@@ -110,7 +128,8 @@ export class OwnTable {
   async offer(file) {
     if (!file) return;
     this.dropPreview();
-    if (file.size > this.page.maxBytes) return this.say(`The file is over the limit of ${this.page.maxBytes / 2 ** 20} MB. Keep fewer rows or columns.`);
+    if (file.size > this.page.maxBytes)
+      return this.say(`The file is over the limit of ${this.page.maxBytes / 2 ** 20} MB. Keep fewer rows or columns.`);
     // A copy, since the file on disk may change or go.
     const bytes = await file.arrayBuffer().catch(() => this.say("That is not a file that can be read."));
     if (bytes) await this.look({ file: new Blob([bytes]) });
@@ -124,7 +143,9 @@ export class OwnTable {
     if (turn !== this.turn) return;
     this.dropPreview();
     if (preview.problem) return this.say(preview.problem);
-    const size = preview.rows ? [`${preview.rows.toLocaleString("en-US")} rows, ${preview.columns.length} columns.`] : [];
+    const size = preview.rows
+      ? [`${preview.rows.toLocaleString("en-US")} rows, ${preview.columns.length} columns.`]
+      : [];
     this.say([...size, ...preview.notes].join(" "));
     const candidate = (this.candidate = { ...source, ...preview });
     const linked = this.linked(preview.table);
@@ -134,9 +155,15 @@ export class OwnTable {
     byId("sheet-choice").hidden = sheets.length < 2;
     byId("sheet").replaceChildren(...sheets.map((name) => new Option(name, name, false, name === source.sheet)));
     const numbers = preview.columns.filter(({ kind }) => kind === "number").map(({ name }) => name);
-    byId("target").replaceChildren(...numbers.map((name) => new Option(name, name, false, name === (linked.target || source.target || numbers.at(-1)))));
+    byId("target").replaceChildren(
+      ...numbers.map(
+        (name) => new Option(name, name, false, name === (linked.target || source.target || numbers.at(-1))),
+      ),
+    );
     candidate.numbers = numbers;
-    this.showColumns(linked.features ?? (this.single && source.single ? [source.single] : source.features) ?? preview.usable);
+    this.showColumns(
+      linked.features ?? (this.single && source.single ? [source.single] : source.features) ?? preview.usable,
+    );
   }
 
   /** The columns that the page's link names, if it is a link to this table. */
@@ -146,22 +173,40 @@ export class OwnTable {
   }
 
   /** The feature for lessons that plot against one. Numbers make a better x than categories. */
-  bestSingle(features) { return features.find((name) => this.candidate.numbers.includes(name)) ?? features[0]; }
+  bestSingle(features) {
+    return features.find((name) => this.candidate.numbers.includes(name)) ?? features[0];
+  }
 
-  chosen() { return [...byId("columns").querySelectorAll("input:checked")].map((input) => input.value); }
+  chosen() {
+    return [...byId("columns").querySelectorAll("input:checked")].map((input) => input.value);
+  }
 
   showColumns(wanted) {
     const target = byId("target").value;
-    const formerTarget = this.target !== target && this.shown === this.candidate && this.candidate.usable.includes(this.target) ? [this.target] : [];
+    const formerTarget =
+      this.target !== target && this.shown === this.candidate && this.candidate.usable.includes(this.target)
+        ? [this.target]
+        : [];
     Object.assign(this, { target, shown: this.candidate });
     const marked = [...wanted, ...formerTarget].filter((name) => name !== target);
     const features = this.single ? [this.bestSingle(marked)] : marked;
     const table = byId("columns");
     table.replaceChildren();
-    table.insertRow().append(...["Column", "Read as", "First values"].map((textContent) => make("th", { scope: "col", textContent })));
+    table
+      .insertRow()
+      .append(...["Column", "Read as", "First values"].map((textContent) => make("th", { scope: "col", textContent })));
     for (const { name, kind, note, examples } of this.candidate.columns) {
       const label = make("label");
-      label.append(make("input", { type: table.dataset.type, name: "feature", value: name, checked: features.includes(name), disabled: kind === "unusable" || name === target }), name);
+      label.append(
+        make("input", {
+          type: table.dataset.type,
+          name: "feature",
+          value: name,
+          checked: features.includes(name),
+          disabled: kind === "unusable" || name === target,
+        }),
+        name,
+      );
       const row = table.insertRow();
       row.insertCell().append(label);
       row.insertCell().textContent = [name === target ? "the target" : kind, note].filter(Boolean).join(" · ");
@@ -185,19 +230,23 @@ export class OwnTable {
     const chosen = this.chosen();
     if (!chosen.length) return this.say("Mark at least one feature.");
     const withoutTarget = (names) => names.filter((name) => name !== target);
-    if (csvRow(chosen).length > LONGEST_LIST && !sameNames(chosen, withoutTarget(usable))) return this.say("These names are too long for a link. Mark fewer features.");
+    if (csvRow(chosen).length > LONGEST_LIST && !sameNames(chosen, withoutTarget(usable)))
+      return this.say("These names are too long for a link. Mark fewer features.");
     const features = this.single ? [...new Set([...withoutTarget(before ?? usable), ...chosen])] : chosen;
     const record = { file, sheet, table, target, features, single: this.bestSingle(chosen) };
     this.say("Fitting…", -1);
     // A link that was waiting for this very file keeps its own settings.
     const linked = this.linked(table);
-    const awaited = this.page.scene.needs && linked.target === target && sameNames(linked.features ?? withoutTarget(usable), chosen);
+    const awaited =
+      this.page.scene.needs && linked.target === target && sameNames(linked.features ?? withoutTarget(usable), chosen);
     const problem = awaited ? (await this.page.connection.ask({}, { moves: true })).needs : await this.apply(record);
     this.say(problem ?? "");
     if (problem) return;
     if (file) {
       this.stored = Promise.resolve(record);
-      await saveTable(record).catch(() => notify("This browser cannot keep the table, so it will be gone after a reload."));
+      await saveTable(record).catch(() =>
+        notify("This browser cannot keep the table, so it will be gone after a reload."),
+      );
     }
     byId("data").close();
   }

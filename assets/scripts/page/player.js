@@ -9,7 +9,9 @@ export class Player {
 
   constructor(onMove) {
     this.onMove = onMove;
-    this.parts = Object.fromEntries(["reset", "back", "step", "play", "scrubber"].map((id) => [id, document.getElementById(id)]));
+    this.parts = Object.fromEntries(
+      ["reset", "back", "step", "play", "scrubber"].map((id) => [id, document.getElementById(id)]),
+    );
     const { reset, back, step, play, scrubber } = this.parts;
     if (!step) return;
     reset.onclick = () => this.go(0);
@@ -19,8 +21,12 @@ export class Player {
     scrubber.oninput = () => this.go(scrubber.valueAsNumber);
   }
 
-  get exists() { return Boolean(this.parts.step); }
-  get step() { return Math.floor(this.position); }
+  get exists() {
+    return Boolean(this.parts.step);
+  }
+  get step() {
+    return Math.floor(this.position);
+  }
   get position() {
     const position = Math.min(this.wanted, this.last);
     return calm.matches ? Math.floor(position) : position;

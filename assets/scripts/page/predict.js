@@ -11,7 +11,8 @@ export class Predict {
     this.card = document.getElementById("predict");
     this.invitation = this.card.querySelector(".invitation");
     this.questions = [...this.card.querySelectorAll(".question")];
-    for (const button of this.card.querySelectorAll(".ask")) button.onclick = () => this.ask((this.current + 1) % predictions.length);
+    for (const button of this.card.querySelectorAll(".ask"))
+      button.onclick = () => this.ask((this.current + 1) % predictions.length);
     this.questions.forEach((question, i) => {
       template(question)(predictions[i].values);
       question.querySelector(".leave").onclick = () => this.leave();
@@ -19,7 +20,9 @@ export class Predict {
     });
   }
 
-  get options() { return [...this.questions[this.current].querySelectorAll(".options button")]; }
+  get options() {
+    return [...this.questions[this.current].querySelectorAll(".options button")];
+  }
 
   setState(query, done) {
     this.connection.send({ kind: "query", request: { query }, moves: true, done });
@@ -35,7 +38,9 @@ export class Predict {
   /** Show one question, or with -1 the invitation. */
   display(index, answered) {
     this.invitation.hidden = index >= 0;
-    this.questions.forEach((question, i) => { question.hidden = i !== index; });
+    this.questions.forEach((question, i) => {
+      question.hidden = i !== index;
+    });
     for (const part of this.questions[index]?.querySelectorAll(".explanation, .ask") ?? []) part.hidden = !answered;
   }
 
@@ -57,7 +62,8 @@ export class Predict {
       option.classList.toggle("right", option.textContent === answer);
     }
     const question = this.questions[this.current];
-    question.querySelector(".mark").textContent = chosen.textContent === answer ? "✓ Right." : `✗ The answer is “${answer}”.`;
+    question.querySelector(".mark").textContent =
+      chosen.textContent === answer ? "✓ Right." : `✗ The answer is “${answer}”.`;
     this.setState(after, () => {
       this.setAsking(false);
       this.display(this.current, true);

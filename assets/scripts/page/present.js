@@ -21,7 +21,11 @@ export function wireHall({ player, predict, place }) {
 
   const presets = [...document.querySelectorAll(".presets button")];
   let preset = -1;
-  presets.forEach((button, i) => button.addEventListener("click", () => { preset = i; }));
+  presets.forEach((button, i) =>
+    button.addEventListener("click", () => {
+      preset = i;
+    }),
+  );
 
   let leaving = false;
   function walk(direction) {
@@ -45,7 +49,13 @@ export function wireHall({ player, predict, place }) {
 
   // A control that the mouse last touched keeps the focus, but must not swallow the clicker.
   let byPointer = false;
-  addEventListener("pointerdown", () => { byPointer = true; }, true);
+  addEventListener(
+    "pointerdown",
+    () => {
+      byPointer = true;
+    },
+    true,
+  );
 
   addEventListener("keydown", (event) => {
     const { key, target } = event;
@@ -58,11 +68,14 @@ export function wireHall({ player, predict, place }) {
 
     const presenting = root.classList.contains("present");
     const arrow = key.startsWith("Arrow");
-    const steers = target.matches("[type=range], .handle, .canvas") || (arrow && target.matches("[type=radio], pre, .sheet"));
+    const steers =
+      target.matches("[type=range], .handle, .canvas") || (arrow && target.matches("[type=radio], pre, .sheet"));
     if (steers && (!byPointer || (arrow && !presenting))) return;
-    if (document.getElementById("status").getBoundingClientRect().top < innerHeight / 3 && !presenting && scrollY > 0) return; // reading the tabs
+    if (document.getElementById("status").getBoundingClientRect().top < innerHeight / 3 && !presenting && scrollY > 0)
+      return; // reading the tabs
     if (key in DIRECTIONS) walk(DIRECTIONS[key]);
-    else if (key === " " && player.exists && (byPointer || !target.matches("button, summary, input"))) predict.asking || player.toggle();
+    else if (key === " " && player.exists && (byPointer || !target.matches("button, summary, input")))
+      predict.asking || player.toggle();
     else return;
     event.preventDefault();
   });

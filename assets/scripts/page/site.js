@@ -10,13 +10,22 @@ toggle.addEventListener("click", () => {
   dispatchEvent(new Event("restyle"));
   try {
     localStorage.theme = root.dataset.theme;
-  } catch { /* Then the choice lasts for this page only. */ }
+  } catch {
+    /* Then the choice lasts for this page only. */
+  }
 });
 
 for (const menu of document.querySelectorAll(".menu")) {
-  addEventListener("click", (event) => { if (!menu.contains(event.target)) menu.open = false; });
-  addEventListener("keydown", (event) => { if (event.key === "Escape") menu.open = false; });
+  addEventListener("click", (event) => {
+    if (!menu.contains(event.target)) menu.open = false;
+  });
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape") menu.open = false;
+  });
 }
 
 const unfold = document.getElementById("unfold");
-if (unfold) addEventListener("click", ({ target }) => { unfold.ariaExpanded = target === unfold && unfold.ariaExpanded !== "true"; });
+if (unfold)
+  addEventListener("click", ({ target }) => {
+    unfold.ariaExpanded = target === unfold && unfold.ariaExpanded !== "true";
+  });

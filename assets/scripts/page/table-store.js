@@ -1,10 +1,11 @@
 // The learner's table, kept in this browser: {version, file, sheet, table, target, features, single}.
 const VERSION = 1;
 
-const settled = (request) => new Promise((resolve, reject) => {
-  request.onsuccess = () => resolve(request.result);
-  request.onerror = () => reject(request.error);
-});
+const settled = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
 
 async function store(mode) {
   const opening = indexedDB.open("mathviz", 1);

@@ -18,10 +18,16 @@ export function tune() {
     },
     /** Styles that are the same for every row stay as they are. */
     refill(data) {
-      const { glyph, model: { data_source: source } } = this;
+      const {
+        glyph,
+        model: { data_source: source },
+      } = this;
       source.setv({ data }, { check_eq: false, silent: true });
       for (const column of this.columns) {
-        glyph[column.attr] = column instanceof BaseCoordinateSpec ? glyph._transform_array(column, column.array(source)) : column.uniform(source);
+        glyph[column.attr] =
+          column instanceof BaseCoordinateSpec
+            ? glyph._transform_array(column, column.array(source))
+            : column.uniform(source);
       }
       glyph._data_size = Object.values(data)[0].length;
       if (this.rows.length !== glyph._data_size) this.rows = [...Array(glyph._data_size).keys()];
@@ -36,7 +42,9 @@ export function tune() {
     render_to() {},
     r_after_render() {},
     has_finished: () => true,
-    children_views() { return [this.glyph]; },
+    children_views() {
+      return [this.glyph];
+    },
     remove() {
       this.glyph.remove();
       base.remove.call(this);
@@ -44,7 +52,9 @@ export function tune() {
   });
   Object.assign(Bokeh.require("models/glyphs/glyph").GlyphView.prototype, {
     index_data() {},
-    _define_attr(name, value) { this[name] = value; },
+    _define_attr(name, value) {
+      this[name] = value;
+    },
   });
 
   // Scenes set the ranges, so no glyph is asked for its bounds.
@@ -52,7 +62,9 @@ export function tune() {
 
   // Nothing is laid over an axis or sized in em, so neither needs the page's styles.
   Bokeh.require("models/renderers/renderer").RendererView.prototype.update_position = () => {};
-  Object.defineProperty(Bokeh.require("models/plots/plot_canvas").PlotView.prototype, "base_font_size", { value: null });
+  Object.defineProperty(Bokeh.require("models/plots/plot_canvas").PlotView.prototype, "base_font_size", {
+    value: null,
+  });
 
   // CSS variables, written at each paint and read for each stroke, make the browser recompute the page's styles.
   Bokeh.require("core/dom_view").DOMComponentView.prototype._update_css_variables = () => {};

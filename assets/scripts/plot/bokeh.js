@@ -1,6 +1,7 @@
 // Every use of BokehJS, its private names included. tests/browser fails if an upgrade moves one.
-import { paintInParts, tune } from "#plot/bokeh-tuning";
+
 import { logTicks, ticks } from "#page/format";
+import { paintInParts, tune } from "#plot/bokeh-tuning";
 
 export const loaded = new Promise((resolve) => {
   if (window.Bokeh) resolve();
@@ -16,7 +17,9 @@ export class Session {
     await loaded;
     const line = new (Bokeh.require("client/connection").ClientConnection)(url, token, query);
     let timer;
-    const silence = new Promise((_, reject) => { timer = setTimeout(reject, patience, new Error("No answer")); });
+    const silence = new Promise((_, reject) => {
+      timer = setTimeout(reject, patience, new Error("No answer"));
+    });
     try {
       return new Session(line, await Promise.race([line.connect(), silence]));
     } catch (error) {
@@ -28,15 +31,22 @@ export class Session {
   }
 
   constructor(line, session) {
-    Object.assign(this, { line, session, models: new Map(session.document.roots().map((model) => [model.name, model])) });
+    Object.assign(this, {
+      line,
+      session,
+      models: new Map(session.document.roots().map((model) => [model.name, model])),
+    });
     const { socket } = line;
     this.closed = new Promise((resolve) => {
-      this.close = socket.onclose = socket.onerror = () => {
-        hangUp(socket);
-        line.close();
-        forget(session.document);
-        resolve();
-      };
+      this.close =
+        socket.onclose =
+        socket.onerror =
+          () => {
+            hangUp(socket);
+            line.close();
+            forget(session.document);
+            resolve();
+          };
     });
   }
 
@@ -71,7 +81,8 @@ export class Figure {
         const count = Math.min(5, Math.max(3, Math.floor(room / (i ? 2 : 4)))) || 5;
         const named = this.specs[i].ticks?.map(([place]) => place).filter((place) => low <= place && place <= high);
         if (named || log) return { major: named ?? logTicks(low, high), minor: [] };
-        const crowded = ({ major }) => !i && major.length * (0.55 * Math.max(...ticks(major).map((text) => text.length)) + 0.5) > room;
+        const crowded = ({ major }) =>
+          !i && major.length * (0.55 * Math.max(...ticks(major).map((text) => text.length)) + 0.5) > room;
         let choice = linear(low, high, cross, count);
         for (let fewer = count - 1; fewer >= 2 && crowded(choice); fewer--) choice = linear(low, high, cross, fewer);
         return choice;
@@ -122,7 +133,9 @@ export class Figure {
     forget(this.document);
   }
 
-  svg() { return this.view.export("svg").to_blob(); }
+  svg() {
+    return this.view.export("svg").to_blob();
+  }
 
   /** Painted afresh with `scale` pixels to each of the screen's. */
   png(scale) {
@@ -136,9 +149,15 @@ export class Figure {
   }
 
   /** The frame's place on the canvas, in pixels. */
-  get box() { return this.view.frame.bbox; }
-  get xScale() { return this.view.frame.x_scale; }
-  get yScale() { return this.view.frame.y_scale; }
+  get box() {
+    return this.view.frame.bbox;
+  }
+  get xScale() {
+    return this.view.frame.x_scale;
+  }
+  get yScale() {
+    return this.view.frame.y_scale;
+  }
 
   setRanges(x, y) {
     this.model.x_range.setv({ start: x[0], end: x[1] });
@@ -150,7 +169,9 @@ export class Figure {
     if (JSON.stringify(specs) === JSON.stringify(this.specs)) return;
     this.specs = specs;
     this.view?.request_repaint();
-    specs.forEach((spec, i) => { this.axes[i].axis_label = spec.label.replace(/\$(?=\$)|\\(?=[[(])/g, "$&\u200b") || null; });
+    specs.forEach((spec, i) => {
+      this.axes[i].axis_label = spec.label.replace(/\$(?=\$)|\\(?=[[(])/g, "$&\u200b") || null;
+    });
   }
 
   /** Give a layer its columns. */

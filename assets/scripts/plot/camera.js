@@ -6,7 +6,13 @@ const TURNS = { ArrowLeft: [-8, 0], ArrowRight: [8, 0], ArrowUp: [0, -5], ArrowD
 export class Camera {
   constructor(canvas, redraw) {
     const [turn, tilt] = (pageKeys.get("camera") ?? "").split(",").map(parseFloat);
-    Object.assign(this, { canvas, redraw, turn: Number.isFinite(turn) ? turn : -25, tilt: 28, listening: new AbortController() });
+    Object.assign(this, {
+      canvas,
+      redraw,
+      turn: Number.isFinite(turn) ? turn : -25,
+      tilt: 28,
+      listening: new AbortController(),
+    });
     if (tilt >= 0 && tilt <= 90) this.tilt = tilt;
 
     const on = (type, listener) => canvas.addEventListener(type, listener, { signal: this.listening.signal });
@@ -51,9 +57,10 @@ export class Camera {
     const across = (x, y) => x.map((value, i) => value * cosA - y[i] * sinA);
     // About the middle of the surface's height, so that it stays in the frame at any tilt.
     const up = (x, y, z) => x.map((value, i) => (value * sinA + y[i] * cosA) * sinB + (z[i] - 0.5) * cosB + 0.42);
-    const flat = ({ x, y, z, xs, ys, zs, alpha }) => (xs
-      ? { xs: xs.map((_, k) => across(xs[k], ys[k])), ys: xs.map((_, k) => up(xs[k], ys[k], zs[k])), alpha }
-      : { x: across(x, y), y: up(x, y, z) });
+    const flat = ({ x, y, z, xs, ys, zs, alpha }) =>
+      xs
+        ? { xs: xs.map((_, k) => across(xs[k], ys[k])), ys: xs.map((_, k) => up(xs[k], ys[k], zs[k])), alpha }
+        : { x: across(x, y), y: up(x, y, z) };
     this.seen = {
       spec,
       layers: spec.layers.map((layer) => ({ ...layer, data: flat(layer.data) })),

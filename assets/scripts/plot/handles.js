@@ -24,10 +24,14 @@ export class Handles {
       byTouch = event.pointerType === "touch";
       if (!byTouch && event.button === 0 && this.drop(event)) this.grab(this.dropper, event, [0, 0]);
     };
-    canvas.onclick = (event) => { if (byTouch && this.drop(event)) this.settle(this.dropper); };
+    canvas.onclick = (event) => {
+      if (byTouch && this.drop(event)) this.settle(this.dropper);
+    };
   }
 
-  get dropper() { return this.buttons.find((button) => button.spec.drops); }
+  get dropper() {
+    return this.buttons.find((button) => button.spec.drops);
+  }
 
   update(specs) {
     const points = specs.flatMap((spec) => Array.from(spec.gesture ? spec.x : [0], (_, index) => ({ spec, index })));
@@ -56,7 +60,10 @@ export class Handles {
       const row = spec.gesture ? button.index : position;
       const pixel = [xScale.compute(at(spec.x, row)), yScale.compute(at(spec.y, row))];
       if (spec.gesture && button.pixel && (button.classList.contains("held") || this.hand.awaits(button.kind))) {
-        this.put(button, [spec.along === "y" ? pixel[0] : button.pixel[0], spec.along === "x" ? pixel[1] : button.pixel[1]]);
+        this.put(button, [
+          spec.along === "y" ? pixel[0] : button.pixel[0],
+          spec.along === "x" ? pixel[1] : button.pixel[1],
+        ]);
         continue;
       }
       button.hidden = !box.grow_by(2).contains(...pixel);
@@ -76,7 +83,11 @@ export class Handles {
   }
 
   create() {
-    const button = Object.assign(document.createElement("button"), { type: "button", className: "handle", hidden: true });
+    const button = Object.assign(document.createElement("button"), {
+      type: "button",
+      className: "handle",
+      hidden: true,
+    });
     button.onpointerdown = (event) => {
       if (event.button !== 0) return;
       const [x, y] = this.pointer(event);
@@ -87,14 +98,19 @@ export class Handles {
     button.onkeydown = (event) => {
       if (event.key in ARROWS) {
         const stride = event.shiftKey ? 30 : 6;
-        this.move(button, ARROWS[event.key].map((sign, axis) => button.pixel[axis] + sign * stride));
+        this.move(
+          button,
+          ARROWS[event.key].map((sign, axis) => button.pixel[axis] + sign * stride),
+        );
       } else if (event.key === "Enter") {
         const group = this.buttons.filter((other) => other.spec === button.spec && !other.hidden);
         group.at((group.indexOf(button) + (event.shiftKey ? -1 : 1)) % group.length).focus();
       } else return;
       event.preventDefault();
     };
-    button.onkeyup = () => { if (button.moved) this.settle(button); };
+    button.onkeyup = () => {
+      if (button.moved) this.settle(button);
+    };
     this.stack.append(button);
     return button;
   }
@@ -115,7 +131,11 @@ export class Handles {
     button.hidden = false;
     button.setPointerCapture(event.pointerId);
     button.classList.add("held");
-    button.onpointermove = (move) => this.move(button, this.pointer(move).map((value, axis) => value + offset[axis]));
+    button.onpointermove = (move) =>
+      this.move(
+        button,
+        this.pointer(move).map((value, axis) => value + offset[axis]),
+      );
     this.hand.holdUntilRelease(event, () => {
       button.onpointermove = null;
       button.classList.remove("held");
@@ -131,7 +151,10 @@ export class Handles {
   move(button, [x, y]) {
     const { xScale, yScale, box } = this.figure();
     const { spec } = button;
-    const pixel = [Math.max(box.left + 1, Math.min(box.right - 1, x)), Math.max(box.top + 1, Math.min(box.bottom - 1, y))];
+    const pixel = [
+      Math.max(box.left + 1, Math.min(box.right - 1, x)),
+      Math.max(box.top + 1, Math.min(box.bottom - 1, y)),
+    ];
     if (!spec.gesture) {
       const away = Array.from(spec.x, (value) => Math.abs(xScale.compute(value) - pixel[0]));
       return this.hand.scrub(away.indexOf(Math.min(...away)));

@@ -1,6 +1,7 @@
 // Puts each label on the first of its sides that is inside the frame and clear of the others.
-import { arrowhead, at, reach } from "#plot/reveal";
+
 import { fill } from "#page/slots";
+import { arrowhead, at, reach } from "#plot/reveal";
 
 const SIDES = { right: [1, 0], left: [-1, 0], above: [0, -1], below: [0, 1], center: [0, 0] };
 const font = (look) => `bold ${13 * look.zoom}px Inter, system-ui, sans-serif`;
@@ -33,10 +34,21 @@ export function placeLabels(labels, { position, readings }, frame, figure, look)
   return anchors.map((anchor) => {
     const [w, h] = [ruler.measureText(anchor.text).width + 4, 16 * look.zoom];
     const preferred = anchor.label.sides.map((side) => SIDES[side]);
-    const corners = [[1, -1], [-1, -1], [1, 1], [-1, 1]];
-    const further = [2, 3, 4].flatMap((rows) => [[preferred[0][0], -rows], [preferred[0][0], rows]]);
+    const corners = [
+      [1, -1],
+      [-1, -1],
+      [1, 1],
+      [-1, 1],
+    ];
+    const further = [2, 3, 4].flatMap((rows) => [
+      [preferred[0][0], -rows],
+      [preferred[0][0], rows],
+    ]);
     let best;
-    for (const [rank, [u, v]] of (anchor.label.fixed ? preferred.slice(0, 1) : [...preferred, ...corners, ...further]).entries()) {
+    for (const [rank, [u, v]] of (anchor.label.fixed
+      ? preferred.slice(0, 1)
+      : [...preferred, ...corners, ...further]
+    ).entries()) {
       const gap = anchor.label.gap * look.zoom * (u && v ? 0.7 : 1);
       const rise = Math.sign(v) * (gap + h * (Math.abs(v) - 0.5));
       const box = {

@@ -6,7 +6,9 @@ export function currentLook(palette) {
   const root = document.documentElement;
   const side = root.dataset.theme === "dark" ? 1 : 0;
   const swaps = new Map(Object.values(palette).map((pair) => [pair[0], pair[side]]));
-  const zoom = root.classList.contains("present") ? Math.round(parseFloat(getComputedStyle(root).fontSize) / 1.45) / 10 : 1;
+  const zoom = root.classList.contains("present")
+    ? Math.round(parseFloat(getComputedStyle(root).fontSize) / 1.45) / 10
+    : 1;
   return {
     name: `${side} ${zoom}`,
     zoom,
@@ -16,7 +18,10 @@ export function currentLook(palette) {
         if (typeof value === "number") return key === "min_border_left" ? Math.round(value * zoom) : value * zoom;
         if (typeof value?.value === "number") return { ...value, value: value.value * zoom };
       }
-      return swaps.get(value) ?? (/^[\d.]+px$/.test(typeof value === "string" && value) ? `${parseFloat(value) * zoom}px` : value);
+      return (
+        swaps.get(value) ??
+        (/^[\d.]+px$/.test(typeof value === "string" && value) ? `${parseFloat(value) * zoom}px` : value)
+      );
     },
   };
 }

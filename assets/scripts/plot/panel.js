@@ -23,5 +23,7 @@ export class Panel {
     setText(this.note, moment.asking && note.includes("[[") ? "" : fill(note, moment.readings));
   }
 
-  remove() { this.element.remove(); }
+  remove() {
+    this.element.remove();
+  }
 }

@@ -1,10 +1,11 @@
 // One plot of the scene: its caption, its Bokeh figure, and the handles over it.
+
+import { fill, setText } from "#page/slots";
 import { Figure, loaded } from "#plot/bokeh";
 import { Handles } from "#plot/handles";
 import { paintLabels, placeLabels } from "#plot/labels";
 import { Panel } from "#plot/panel";
 import { reach, reveal } from "#plot/reveal";
-import { fill, setText } from "#page/slots";
 
 const same = (a, b) => a && Object.keys(b).every((key) => a[key] === b[key] || equalLists(a[key], b[key]));
 const equalLists = (a, b) => a?.every && a.length === b.length && a.every((value, i) => value === b[i]);
@@ -57,7 +58,10 @@ export class Plot extends Panel {
     if (spec.solid) this.camera = new (await import("#plot/camera")).Camera(this.canvas, () => this.draw());
     this.figure = new Figure(JSON.parse(spec.figure, this.look.restyle));
     this.figure.setAxes(spec.x, spec.y);
-    const laidOut = () => { this.fit(); this.draw(); };
+    const laidOut = () => {
+      this.fit();
+      this.draw();
+    };
     await this.figure.mount(this.canvas, laidOut, () => this.handles.place(this.moment.position));
   }
 
@@ -81,7 +85,8 @@ export class Plot extends Panel {
     const { spec } = this;
     const filled = (text) => fill(text, moment.readings);
     const facts = Object.entries(spec.facts);
-    if (this.facts.children.length !== facts.length) this.facts.innerHTML = "<span><span></span> <b></b></span>".repeat(facts.length);
+    if (this.facts.children.length !== facts.length)
+      this.facts.innerHTML = "<span><span></span> <b></b></span>".repeat(facts.length);
     facts.forEach(([name, value], i) => {
       setText(this.facts.children[i].firstChild, filled(name));
       setText(this.facts.children[i].lastChild, moment.asking ? "?" : filled(value));
@@ -108,7 +113,13 @@ export class Plot extends Panel {
       const hidden = layer.spoiler && moment.asking;
       put(index, hidden ? Object.fromEntries(Object.keys(data).map((name) => [name, []])) : data);
     });
-    const placed = placeLabels(labels.filter((label) => !(label.spoiler && moment.asking)), moment, frame, figure, this.look);
+    const placed = placeLabels(
+      labels.filter((label) => !(label.spoiler && moment.asking)),
+      moment,
+      frame,
+      figure,
+      this.look,
+    );
     if (placed.length !== this.labels?.length || !placed.every((label, i) => same(this.labels[i], label))) {
       this.labels = placed;
       figure.setOnTop((ctx) => paintLabels(ctx, placed, this.look));

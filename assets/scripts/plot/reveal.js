@@ -61,7 +61,9 @@ function bounded(data, frame) {
     if (!(distance > FAR) || frame.log.includes(true)) return;
     if (line === data) line = { x: data.x.slice(), y: data.y.slice() };
     // On a map the direction matters; on a graph, the x at which the curve leaves.
-    const pulled = point.map((value) => (frame.equal ? value * FAR / distance : Math.max(-FAR, Math.min(FAR, value))));
+    const pulled = point.map((value) =>
+      frame.equal ? (value * FAR) / distance : Math.max(-FAR, Math.min(FAR, value)),
+    );
     [line.x[i], line.y[i]] = inData(pulled, frame);
   });
   boundedLines.set(data, { frame, line });
@@ -77,7 +79,12 @@ export function arrowhead(x, y, frame) {
   const [u, v] = frame.equal ? onEdge.map((value, axis) => value * sizes[axis]) : onEdge.map(Math.trunc);
   const tip = onEdge.map((value, axis) => value * (sizes[axis] - 5));
   const barb = (turn) => [Math.cos, Math.sin].map((wave, axis) => tip[axis] - 13 * wave(Math.atan2(v, u) + turn));
-  return [barb(0.5), tip, barb(-0.5)].map((pixels) => inData(pixels.map((value, axis) => value / sizes[axis]), frame));
+  return [barb(0.5), tip, barb(-0.5)].map((pixels) =>
+    inData(
+      pixels.map((value, axis) => value / sizes[axis]),
+      frame,
+    ),
+  );
 }
 
 export const reveal = {
@@ -85,17 +92,22 @@ export const reveal = {
 
   trail({ x, y }, position, frame, glyph) {
     const rows = Math.floor(position) + 1;
-    const shown = (column) => (glyph === "Line" && rows < column.length && position % 1
-      ? [...column.slice(0, rows), at(column, position)]
-      : column.slice(0, rows));
+    const shown = (column) =>
+      glyph === "Line" && rows < column.length && position % 1
+        ? [...column.slice(0, rows), at(column, position)]
+        : column.slice(0, rows);
     return drawable(shown(x), shown(y), frame);
   },
 
   current: ({ x, y }, position) => (x.length ? { x: [at(x, position)], y: [at(y, position)] } : NOTHING),
 
-  row: (data, position) => Object.fromEntries(
-    Object.entries(data).map(([name, column]) => [name, typeof column[0] === "object" ? at(column, position) : column]),
-  ),
+  row: (data, position) =>
+    Object.fromEntries(
+      Object.entries(data).map(([name, column]) => [
+        name,
+        typeof column[0] === "object" ? at(column, position) : column,
+      ]),
+    ),
 
   next({ x, y }, position, frame) {
     if (!x.length || reach(at(x, position), at(y, position), frame) > 3) return NOTHING;

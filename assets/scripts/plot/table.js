@@ -1,7 +1,7 @@
 // One table of the scene. Its cells follow the step, and some can be typed in or pressed.
 import { short, twoDecimals, typed } from "#page/format";
-import { Panel } from "#plot/panel";
 import { fill, setText } from "#page/slots";
+import { Panel } from "#plot/panel";
 
 const FORMS = { short, "six digits": (value) => short(value, 6), "two decimals": twoDecimals };
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -22,7 +22,11 @@ export class Table extends Panel {
       const overflows = () => sheet.scrollWidth > sheet.clientWidth || sheet.scrollHeight > sheet.clientHeight;
       // Smaller type is better than a scroll bar, for as long as it can be read.
       this.table.style.fontSize = "";
-      for (let size = parseFloat(getComputedStyle(this.table).fontSize) - 0.5; size >= 10.5 && overflows(); size -= 0.5) {
+      for (
+        let size = parseFloat(getComputedStyle(this.table).fontSize) - 0.5;
+        size >= 10.5 && overflows();
+        size -= 0.5
+      ) {
         this.table.style.fontSize = `${size}px`;
       }
     });
@@ -36,22 +40,39 @@ export class Table extends Panel {
     this.shape = shape;
     this.table.replaceChildren();
     this.cells.forEach((cells, r) => {
-      this.table.insertRow().append(...cells.map((cell, c) => {
-        const element = r && c ? make("td") : make("th", { scope: r ? "row" : "col" });
-        if (cell.edit) element.append(...this.input(...cell.edit));
-        if (cell.press) {
-          const [gesture, number] = cell.press;
-          element.append(make("button", { type: "button", className: "small", disabled: this.hand.page.saved, onclick: () => this.hand.press(gesture, [number]) }));
-        }
-        return element;
-      }));
+      this.table.insertRow().append(
+        ...cells.map((cell, c) => {
+          const element = r && c ? make("td") : make("th", { scope: r ? "row" : "col" });
+          if (cell.edit) element.append(...this.input(...cell.edit));
+          if (cell.press) {
+            const [gesture, number] = cell.press;
+            element.append(
+              make("button", {
+                type: "button",
+                className: "small",
+                disabled: this.hand.page.saved,
+                onclick: () => this.hand.press(gesture, [number]),
+              }),
+            );
+          }
+          return element;
+        }),
+      );
     });
   }
 
   input(gesture, number) {
-    const input = make("input", { type: "text", autocomplete: "off", spellcheck: false, className: "needs-python", disabled: this.hand.page.saved });
+    const input = make("input", {
+      type: "text",
+      autocomplete: "off",
+      spellcheck: false,
+      className: "needs-python",
+      disabled: this.hand.page.saved,
+    });
     const message = make("small", { role: "alert" });
-    input.oninput = () => { input.edited = true; };
+    input.oninput = () => {
+      input.edited = true;
+    };
     input.onchange = () => {
       const value = input.value.trim() === "" ? NaN : Number(input.value.replace("−", "-"));
       input.ariaInvalid = input.edited = !Number.isFinite(value);
@@ -65,7 +86,8 @@ export class Table extends Panel {
     super.show(moment);
     clearTimeout(this.resting); // Not during Play or a drag, when the size must hold still.
     this.resting = setTimeout(() => this.fitSoon(), 250);
-    const text = ({ value, form }) => (typeof value === "string" ? fill(value, moment.readings, FORMS[form]) : FORMS[form](value));
+    const text = ({ value, form }) =>
+      typeof value === "string" ? fill(value, moment.readings, FORMS[form]) : FORMS[form](value);
     const lit = moment.readings[this.spec.lit] ?? this.spec.lit;
     this.cells.forEach((cells, r) => {
       const row = this.table.rows[r];
@@ -76,7 +98,8 @@ export class Table extends Panel {
         element.className = `in-${cell.role}${cell.strong ? " strong" : ""}`;
         if (!cell.edit) return setText(inner ?? element, cell.spoiler && moment.asking ? "?" : text(cell));
         inner.ariaLabel = `${text(cells[0])}, ${text(this.cells[0][c])}`;
-        if (!inner.edited && !this.hand.awaits(cell.edit.join(" "))) inner.value = typeof cell.value === "string" ? text(cell) : typed(cell.value);
+        if (!inner.edited && !this.hand.awaits(cell.edit.join(" ")))
+          inner.value = typeof cell.value === "string" ? text(cell) : typed(cell.value);
       });
     });
   }

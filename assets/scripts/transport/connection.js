@@ -70,7 +70,10 @@ export class Connection {
   async isBlocked() {
     const before = this.reachable;
     const signal = AbortSignal.timeout(PATIENCE);
-    this.reachable = await fetch("healthz", { signal }).then((reply) => reply.ok, () => false);
+    this.reachable = await fetch("healthz", { signal }).then(
+      (reply) => reply.ok,
+      () => false,
+    );
     return before && this.reachable;
   }
 
@@ -80,7 +83,9 @@ export class Connection {
   }
 
   /** Whether a change of this kind is still unanswered. */
-  awaits(kind) { return this.waiting.has(kind) || this.inFlight?.kind === kind; }
+  awaits(kind) {
+    return this.waiting.has(kind) || this.inFlight?.kind === kind;
+  }
 
   /**
    * A job has a `kind`, and may have a widget's `text`, a `request`, and a function to run when
@@ -110,7 +115,10 @@ export class Connection {
     const moved = job.kind === name || job.request?.query !== undefined ? {} : { cursor };
     const has = ++this.count === this.firstOfLine ? { has: held() } : {}; // or Python would send it all again
     models.get("channel").request = JSON.stringify({ id: this.count, ...has, ...moved, ...job.request });
-    this.deadline = setTimeout(() => this.session?.close(), this.page.onTable() || job.request?.table ? 20 * PATIENCE : 1.6 * PATIENCE);
+    this.deadline = setTimeout(
+      () => this.session?.close(),
+      this.page.onTable() || job.request?.table ? 20 * PATIENCE : 1.6 * PATIENCE,
+    );
   }
 
   /** Hold back all but a table's steps while `work` runs. */
