@@ -4,13 +4,12 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
-from sklearn import config_context, metrics
 
 from mathviz.core.losses import MARGIN_LOSSES
 from mathviz.core.losses.classifier import SUREST, baseline, score_of, separation, train
 from mathviz.core.regularization.penalty import RIDGE, logistic_alpha
 from mathviz.core.rounding import significant, snap
+from mathviz.core.special import expit
 from mathviz.data.classes import COUNT, two_classes
 
 from .shared.base import Frames, Refused, Values, gesture
@@ -28,8 +27,12 @@ def scores_for(*probabilities: float) -> tuple[float, ...]:
 
 
 @lru_cache(maxsize=64)
-def library_losses(labels: tuple[float, ...], scores: tuple[float, ...]) -> np.ndarray:
-    """scikit-learn's mean log-loss, squared error and hinge loss."""
+def library_losses(labels: tuple[float, ...], scores: tuple[float, ...]) -> np.ndarray | None:
+    """scikit-learn's mean log-loss, squared error and hinge loss, if it is installed."""
+    try:
+        from sklearn import config_context, metrics
+    except ImportError:
+        return None
     y, z = np.array(labels, dtype=int), np.array(scores, dtype=float)
     with config_context(assume_finite=True, skip_parameter_validation=True):
         log = metrics.log_loss(y, expit(z), labels=[0, 1])

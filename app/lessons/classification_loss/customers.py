@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from mathviz.core.losses import MARGIN_LOSSES
 from mathviz.core.losses.classifier import baseline
 from mathviz.core.rounding import significant
+from mathviz.core.special import expit
 from mathviz.models.classification_loss import (
     CUSTOMERS,
     LOSS_LABELS,
@@ -29,7 +29,7 @@ MARGIN_AXIS = Axis("← wrong    margin    right →")
 
 def typed_probability(score: float) -> float:
     """The probability, with three digits of its distance from the nearer of 0 and 1."""
-    doubt = round(significant(expit(-abs(score)), 3), 6)
+    doubt = round(significant(float(expit(-abs(score))), 3), 6)
     return doubt if score < 0 else 1 - doubt
 
 
@@ -52,13 +52,16 @@ def table(m: ClassificationLoss) -> Table:
         for i, name in enumerate(CUSTOMERS)
     ]
     rows.append(["Mean", "", "", "", Cell(f"[[mean_{m.loss}]]", strong=True, spoiler=True), ""])
-    library = library_losses(m.labels, m.scores)[list(LOSS_LABELS).index(m.loss)]
+    if (library := library_losses(m.labels, m.scores)) is None:
+        note = "no check: sklearn is not installed"
+    else:
+        note = f"sklearn at step 0: [[{float(library[list(LOSS_LABELS).index(m.loss)])!r}]]"
     return Table(
         "table",
         "Who left?",
         ["", "Left y", head, "Now", Cell("Cost", STYLES[m.loss][0]), "Share"],
         rows,
-        note=f"sklearn at step 0: [[{float(library)!r}]]",
+        note=note,
     )
 
 

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from mathviz.core.arrays import Array
+from mathviz.core.special import expit
 
 
 class Loss(NamedTuple):
@@ -64,19 +64,17 @@ def log_loss(m: Array) -> Array:
 
 def log_loss_slope(m: Array) -> Array:
     """Minus the probability of the wrong label: near −1 on a confident mistake."""
-    wrong: Array = expit(-m)
-    return -wrong
+    return -expit(-m)
 
 
 def brier(m: Array) -> Array:
     """Squared error on the probability, (y − p)²."""
-    wrong: Array = expit(-m)
-    return wrong**2
+    return expit(-m) ** 2
 
 
 def brier_slope(m: Array) -> Array:
     """Near 0 on a confident mistake, as on a confident success."""
-    wrong: Array = expit(-m)
+    wrong = expit(-m)
     return -2 * wrong**2 * (1 - wrong)
 
 

@@ -4,10 +4,10 @@ X has shape (n, p). The labels y have shape (n,), and are 0 or 1.
 """
 
 import numpy as np
-from scipy.special import entr, logit
 
 from mathviz.core.arrays import Array
 from mathviz.core.descent.gradient_descent import descend, plain
+from mathviz.core.special import entr, logit
 
 from . import Loss
 

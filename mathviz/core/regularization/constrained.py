@@ -5,7 +5,6 @@ Whatever ρ is, the budget's edge crosses the axes at ±t. Those points are its 
 """
 
 import numpy as np
-from scipy.optimize import brentq
 
 from mathviz.core.arrays import Array
 from mathviz.core.solvers import fit_pair
@@ -49,9 +48,10 @@ def touch(best: Array, r: float, t: float, rho: float) -> tuple[Array, float]:
         w1, w2 = fit_pair(G, c, lam, rho)
         return rho * (abs(w1) + abs(w2) - t) + (1 - rho) * (w1 * w1 + w2 * w2 - t * t)
 
-    enough = 4 * (abs(c[0]) + abs(c[1])) / max(rho, (1 - rho) * t)
-    lam = brentq(overspent, 0, enough, xtol=1e-15, maxiter=500)
-    return np.array(fit_pair(G, c, lam, rho)), lam
+    low, high = 0.0, 4 * (abs(c[0]) + abs(c[1])) / max(rho, (1 - rho) * t)
+    while low < (lam := (low + high) / 2) < high:  # Bisection, to the last digit.
+        low, high = (lam, high) if overspent(lam) > 0 else (low, lam)
+    return np.array(fit_pair(G, c, high, rho)), high
 
 
 def gives_zero(best: Array, r: float, t: float, rho: float) -> np.ndarray:

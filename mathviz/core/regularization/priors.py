@@ -6,9 +6,9 @@ then (J + λ · penalty) / (2 error²), plus a constant.
 """
 
 import numpy as np
-from scipy.special import erfcx, ndtr
 
 from mathviz.core.arrays import Array
+from mathviz.core.special import erfcx, ndtr
 
 from .penalty import soft_threshold
 
