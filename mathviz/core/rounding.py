@@ -1,4 +1,6 @@
-"""Telling a zero from the round-off that stands in for it."""
+"""Rounding for a reader, and telling a zero from the round-off that stands in for it."""
+
+from decimal import ROUND_DOWN, Context
 
 import numpy as np
 
@@ -20,3 +22,12 @@ def snap_weights(weights: Array, columns: Array, size: float | Array) -> Array:
 def significant(value: float, digits: int) -> float:
     """Round to so many significant digits."""
     return float(f"{value:.{digits}g}")
+
+
+def round_down(value: float, digits: int = 3) -> float:
+    """Round toward 0, to so many significant digits: the safe side of an upper limit.
+
+    A value that round-off left just short of a round number, as 0.9999999999999998 is of 1, counts
+    as that number.
+    """
+    return float(Context(digits, ROUND_DOWN).create_decimal(f"{value:.14g}"))

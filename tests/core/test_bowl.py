@@ -58,7 +58,7 @@ def test_the_steps_foreseen_are_the_steps_taken(seed, share):
     needed = bowl.steps_to_converge(start, share * bowl.limit)
     path = descend(lambda w: mse_gradient(X, y, w), start, plain(share * bowl.limit), needed)
     excess = np.array([mse(X, y, w) for w in path]) - bowl.floor
-    assert excess[-1] <= 1e-4 * excess[0] < excess[-2]
+    assert excess[-1] <= min(1e-4 * excess[0], 0.06**2 * y.var()) < excess[-2]
     assert np.all(np.diff(excess) < 0)
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mathviz.core.descent.bowl import TOLERANCE
 from mathviz.core.descent.closed_form import steps_by_rate
+from mathviz.core.descent.convergence import TOLERANCE
 from mathviz.models.learning_rate import LearningRate
 
 from ... import marks

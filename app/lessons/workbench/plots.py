@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mathviz.core.descent.bowl import TOLERANCE
+from mathviz.core.descent.convergence import TOLERANCE
 from mathviz.core.descent.run import length_for
 from mathviz.core.descent.training import Training
 from mathviz.data.features import Features

@@ -10,8 +10,8 @@ import numpy as np
 from mathviz.core.arrays import Array
 from mathviz.core.rounding import snap
 
-# A run has converged when J − J* ≤ TOLERANCE · (J₀ − J*).
-TOLERANCE = 1e-4
+from .convergence import spread_of, target_excess
+
 COUNTABLE_STEPS = 10**15
 
 
@@ -21,12 +21,14 @@ class Bowl:
 
     The Hessian H is held as its eigenvalues, `curvatures` (p,), steepest first, and its
     eigenvectors, the rows of `axes` (p, p). A zero curvature makes the bowl a trough.
+    `spread` is that of y, against which `convergence` measures what is near.
     """
 
     minimum: Array
     floor: float
     curvatures: Array
     axes: Array
+    spread: float = 1.0
 
     @classmethod
     def of(cls, X: Array, y: Array) -> Bowl:
@@ -41,7 +43,7 @@ class Bowl:
         residuals = snap(y - X @ minimum, np.abs(y).max())
         curvatures = np.zeros(p)
         curvatures[:rank] = 2 / n * singular[:rank] ** 2
-        return cls(minimum, float(np.mean(residuals**2)), curvatures, axes)
+        return cls(minimum, float(np.mean(residuals**2)), curvatures, axes, spread_of(y))
 
     @classmethod
     def with_hessian(cls, hessian: Array, minimum: Array, floor: float = 0.0) -> Bowl:
@@ -101,7 +103,7 @@ class Bowl:
             return None
         shares = self.shares(start).tolist()
         decays = [_log_decay(rate * curvature) for curvature in self.curvatures.tolist()]
-        target = TOLERANCE * sum(shares)
+        target = target_excess(sum(shares), self.spread)
 
         def converged(step: int) -> bool:
             left = (s * math.exp(2 * step * d) for s, d in zip(shares, decays, strict=True))

@@ -10,7 +10,8 @@ import numpy as np
 
 from mathviz.core.arrays import Array
 
-from .bowl import TOLERANCE, Bowl
+from .bowl import Bowl
+from .convergence import target_excess
 
 
 def path_ahead(bowl: Bowl, start: Array, rate: float, steps: Array) -> Array:
@@ -31,6 +32,7 @@ def steps_by_rate(bowl: Bowl, start: Array, rates: Array) -> Array:
     shares = bowl.shares(start)
     if not shares.any():
         return np.zeros(len(rates))
+    target = target_excess(shares.sum(), bowl.spread) / shares.sum()
     shares, curvatures = shares[shares > 0] / shares.sum(), bowl.curvatures[shares > 0]
     pull = np.outer(curvatures, rates)
     decay = np.log1p(np.maximum(pull * (pull - 2), 1e-15 - 1))
@@ -38,7 +40,7 @@ def steps_by_rate(bowl: Bowl, start: Array, rates: Array) -> Array:
     for _ in range(12):
         left = shares[:, None] * np.exp(steps * decay)
         total = left.sum(axis=0)
-        steps += np.log(TOLERANCE / total) * total / (left * decay).sum(axis=0)
+        steps += np.log(target / total) * total / (left * decay).sum(axis=0)
     return steps
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from mathviz.core.arrays import Array
 from mathviz.core.losses import Loss
 
-from .bowl import TOLERANCE
+from .convergence import weights_converged
 from .gradient_descent import descend, plain
 
 STEPS = 100
@@ -77,7 +77,7 @@ def walk(curve: Curve, start: float, rate: float) -> Walk:
     minimum, limit = curve.minima[valley[-1]], 2 / curve.curvatures[valley[-1]]
     slopes = curve.loss.gradient(path)
     excess = curve.loss.value(path) - curve.loss.value(np.array(minimum, float))
-    unsettled = (valley != valley[-1]) | (excess > TOLERANCE * abs(excess[0]))
+    unsettled = ~weights_converged(excess, np.abs(path - minimum))
     convex = not curve.hilltops
 
     if path[-1] in curve.hilltops:

@@ -10,6 +10,7 @@ from mathviz.core.linalg.scaling import Scaling, moments
 from mathviz.core.rounding import snap
 
 from .bowl import Bowl
+from .convergence import spread_of
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class LineSummary:
     y_deviation: float
     slope: float
     floor: float
+    spread: float
 
     @classmethod
     def of(cls, x: Array, y: Array) -> LineSummary:
@@ -34,7 +36,7 @@ class LineSummary:
         slope = float(dx @ dy / (dx @ dx)) if deviation else 0.0
         size = np.abs(y).max() + abs(slope) * np.abs(x).max()
         miss = float(snap(np.sqrt(np.mean((dy - slope * dx) ** 2)), size / 1e5))
-        return cls(mean, deviation, height, y_deviation, slope, miss**2)
+        return cls(mean, deviation, height, y_deviation, slope, miss**2, spread_of(y))
 
     def scaling(self, kind: str) -> Scaling:
         """One of `SCALINGS`. A constant x has no spread to divide by."""
@@ -56,4 +58,4 @@ class LineSummary:
         slope = self.slope * scaling.scale if s else self.height * m / (1 + m**2)
         intercept = self.height - slope * m if s else self.height / (1 + m**2)
         curvatures = 2 * np.array([steep, s**2 / steep])
-        return Bowl(np.array([intercept, slope]), self.floor, curvatures, axes)
+        return Bowl(np.array([intercept, slope]), self.floor, curvatures, axes, self.spread)

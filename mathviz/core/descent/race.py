@@ -7,7 +7,7 @@ import numpy as np
 
 from mathviz.core.arrays import Array
 
-from .bowl import TOLERANCE
+from .convergence import TOLERANCE
 from .run import BLOW_UP
 
 

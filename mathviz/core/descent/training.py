@@ -11,7 +11,7 @@ from mathviz.core.regularization.path import Regression
 from mathviz.core.regularization.penalty import penalty, soft_threshold
 from mathviz.core.rounding import ROUND_OFF, snap
 
-from .bowl import TOLERANCE
+from .convergence import TOLERANCE
 from .gradient_descent import descend, plain
 from .run import BLOW_UP, MAX_STEPS
 
