@@ -2,25 +2,28 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
-from scipy import stats
 
 from mathviz.core.probability.distributions import (
-    MAX_AVERAGED,
-    MAX_DRAWS,
+    Binomial,
+    Cauchy,
+    Continuous,
+    Discrete,
+    Distribution,
+    Erlang,
     Interval,
-    Law,
-    averages,
-    law_of_average,
-    sample,
+    Normal,
+    Poisson,
 )
 
 from .shared.base import Model, Values, gesture
 from .shared.settings import Choice, Count, Quantity
 from .shared.wording import written
 
+MAX_DRAWS = 20_000
+MAX_AVERAGED = 50
 NEARLY_SURE = 0.9995  # Three digits would round a larger chance to 100%.
 FAR = 2 * 10**6
 CENTERS = {"skewed": 1.0, "cauchy": 0.0}
@@ -32,21 +35,38 @@ ENDS = {
 }
 
 
+Family = Normal | Binomial | Poisson
+
+
+@lru_cache(maxsize=16)
+def sample(distribution: Family, size: int, seed: int) -> np.ndarray:
+    """Seeded draws. A larger sample begins with the smaller one."""
+    return distribution.sample(size, np.random.default_rng(seed))
+
+
+@lru_cache(maxsize=4)
+def running_averages(kind: str, size: int, seed: int) -> np.ndarray:
+    """Rows of seeded draws, in which column k − 1 averages the first k."""
+    rng = np.random.default_rng(seed)
+    draw = rng.standard_exponential if kind == "skewed" else rng.standard_cauchy
+    return np.cumsum(draw((size, MAX_AVERAGED)), axis=1) / np.arange(1, MAX_AVERAGED + 1)
+
+
 @dataclass(frozen=True)
-class Experiment:
+class Experiment[Kind: Distribution]:
     """A distribution, some draws from it, and an interval to count them in."""
 
-    law: Law
+    distribution: Kind
     draws: np.ndarray
     interval: Interval
 
     @cached_property
     def inside(self) -> np.ndarray:
-        return self.interval.holds(self.draws)
+        return self.interval.contains(self.draws)
 
     @cached_property
     def split(self) -> np.ndarray:
-        return self.law.split(self.interval)
+        return self.distribution.split(self.interval)
 
 
 class Distributions(Model):
@@ -103,22 +123,16 @@ class Distributions(Model):
     seed = Count(3, (0, 10**6), label="Seed", doc="Picks the draws.")
 
     @cached_property
-    def law(self) -> Law:
-        return {
-            "normal": Law(stats.norm, (self.mean, self.sd)),
-            "binomial": Law(stats.binom, (self.trials, self.chance)),
-            "poisson": Law(stats.poisson, (self.events,)),
-        }[self.family]
+    def distribution(self) -> Family:
+        if self.family == "normal":
+            return Normal(self.mean, self.sd)
+        if self.family == "binomial":
+            return Binomial(self.trials, self.chance)
+        return Poisson(self.events)
 
-    @cached_property
-    def moments(self) -> tuple[float, float]:
-        """The mean and the standard deviation."""
-        successes = self.trials * self.chance
-        return {
-            "normal": (self.mean, self.sd),
-            "binomial": (successes, math.sqrt(successes * (1 - self.chance))),
-            "poisson": (self.events, math.sqrt(self.events)),
-        }[self.family]
+    @property
+    def discrete(self) -> bool:
+        return isinstance(self.distribution, Discrete)
 
     @property
     def handles(self) -> list[float]:
@@ -126,16 +140,20 @@ class Distributions(Model):
         return [getattr(self, name) for name in ENDS[self.family]]
 
     @cached_property
-    def single(self) -> Experiment:
+    def single(self) -> Experiment[Family]:
         interval = Interval(min(self.handles), max(self.handles), self.ends == "included")
-        return Experiment(self.law, sample(self.law, self.draws, self.seed), interval)
+        return Experiment(
+            self.distribution, sample(self.distribution, self.draws, self.seed), interval
+        )
 
     @cached_property
-    def averages(self) -> dict[str, Experiment]:
+    def averages(self) -> dict[str, Experiment[Continuous]]:
+        k = self.averaged
+        rows = 1000 if self.draws <= 1000 else MAX_DRAWS  # Two sizes, so Draw finds them cached.
         return {
             kind: Experiment(
-                law_of_average(kind, self.averaged),
-                averages(kind, self.seed)[: self.draws, self.averaged - 1],
+                Erlang(k, rate=k) if kind == "skewed" else Cauchy(),
+                running_averages(kind, rows, self.seed)[: self.draws, k - 1],
                 Interval(center - self.reach, center + self.reach),
             )
             for kind, center in CENTERS.items()
@@ -147,11 +165,11 @@ class Distributions(Model):
         return {"bounds": sorted(self.handles), "math": f"math_{self.view}", **own}
 
     def _of_single(self) -> Values:
-        trial, (center, spread) = self.single, self.moments
+        trial, (center, spread) = self.single, self.distribution.moments
         low, high, closed = trial.interval
         below, probability, above = trial.split
         hits, sign = int(trial.inside.sum()), "≤" if closed else "<"
-        remark = "ends_count" if self.law.discrete else "ends_weightless"
+        remark = "ends_count" if self.discrete else "ends_weightless"
         return {
             "event": f"{written(low)} {sign} x {sign} {written(high)}",
             "span": f"{written(low)} and {written(high)}",
@@ -178,13 +196,13 @@ class Distributions(Model):
     def _exactly(self) -> str:
         """A probability that prints as 0 or 100% need not be either."""
         trial = self.single
-        if self.moments[1] == 0:
+        if self.distribution.moments[1] == 0:
             return "certain"
-        low, high = trial.interval.on_counts() if self.law.discrete else trial.interval[:2]
+        low, high = self.distribution.ends(trial.interval)
         most = self.trials if self.family == "binomial" else math.inf
         if low == high or low > most:
             return "empty"
-        if self.law.discrete and low < 0 and high > most:
+        if self.discrete and low < 0 and high > most:
             return "exact"
         chance = trial.split[1]
         return (
@@ -230,7 +248,7 @@ class Distributions(Model):
 
     @gesture
     def move_end(self, x: float, _: float, index: float) -> None:
-        end = max(round(x), 0) if self.law.discrete else x
+        end = max(round(x), 0) if self.discrete else x
         setattr(self, ENDS[self.family][index > 0], end)
 
     @gesture

@@ -10,8 +10,8 @@ from scipy import stats
 
 from mathviz.app.lessons.distributions.view import draw
 from mathviz.app.marks.plot import Layer
-from mathviz.core.probability.distributions import MAX_DRAWS, Interval, Law
-from mathviz.models.distributions import Distributions
+from mathviz.core.probability.distributions import Binomial, Interval
+from mathviz.models.distributions import MAX_DRAWS, Distributions
 
 
 def opened(query):
@@ -49,10 +49,10 @@ def test_a_link_shows_its_numbers(query, name, expected):
 def test_the_seeded_samples():
     ages = opened("draws=10000&seed=42").single
     assert (ages.draws.mean(), ages.draws.std()) == pytest.approx((44.877001495, 12.075429222))
-    assert ages.law.density(np.array(45.0)) == pytest.approx(0.03324519003345272)
+    assert ages.distribution.density(np.array(45.0)) == pytest.approx(0.03324519003345272)
     counts = opened("family=binomial&draws=10000&seed=42").single
     assert np.percentile(counts.draws, [5, 50, 95]).tolist() == [4, 8, 13]
-    chances = counts.law.between(np.arange(102) - 0.5)
+    chances = counts.distribution.between(np.arange(102) - 0.5)
     assert chances.argmax() == 8
     assert np.searchsorted(chances.cumsum(), [0.05, 0.95]).tolist() == [4, 13]
 
@@ -65,7 +65,7 @@ def test_a_binomial_interval_is_the_sum_of_its_terms(m, percent, low, width, clo
     q, inset = percent / 100, int(not closed)
     counts = range(low + inset, min(low + width - inset, m) + 1)
     expected = sum(math.comb(m, x) * q**x * (1 - q) ** (m - x) for x in counts)
-    split = Law(stats.binom, (m, q)).split(Interval(low, low + width, closed))
+    split = Binomial(m, q).split(Interval(low, low + width, closed))
     assert split[1] == pytest.approx(expected, abs=1e-12)
     assert split.sum() == pytest.approx(1)
 
@@ -88,8 +88,8 @@ def test_a_full_pile_gives_way_to_a_new_one():
 @pytest.mark.parametrize("k", [1, 7, 50])
 def test_real_averages_follow_the_exact_curves_and_only_skewed_ones_turn_normal(k):
     trials = Distributions(view="averages", averaged=k, draws=5000).averages
-    for trial in trials.values():
-        assert stats.kstest(trial.draws, trial.law.family(*trial.law.parameters).cdf).pvalue > 1e-3
+    for kind, exact in [("skewed", stats.gamma(k, scale=1 / k)), ("cauchy", stats.cauchy())]:
+        assert stats.kstest(trials[kind].draws, exact.cdf).pvalue > 1e-3
     assert stats.skew(trials["skewed"].draws) == pytest.approx(2 / math.sqrt(k), rel=0.3)
     assert stats.kurtosis(trials["cauchy"].draws) > 100
 

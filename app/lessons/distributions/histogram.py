@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from mathviz.core.probability.distributions import Continuous, Discrete, Distribution
 from mathviz.models.distributions import Experiment
 
 from ... import marks
@@ -26,10 +27,14 @@ def bins(span: Span, through: float, width: float) -> np.ndarray:
     return through + width * np.arange(math.floor(first), math.ceil(last) + 1)
 
 
-def pile(trial: Experiment, edges: np.ndarray, slim: float = 1) -> list[Mark]:
+def pile(trial: Experiment[Distribution], edges: np.ndarray, slim: float = 1) -> list[Mark]:
     """A brick for each draw, those inside the interval lowest; bars once they are too many."""
     width, count = edges[1] - edges[0], len(edges) - 1
-    height = 1 / max(len(trial.draws), FULL_PILE) / (1 if trial.law.discrete else width)
+    height = (
+        1
+        / max(len(trial.draws), FULL_PILE)
+        / (1 if isinstance(trial.distribution, Discrete) else width)
+    )
     place = np.floor((trial.draws - edges[0]) / width)
     shown = (place >= 0) & (place < count)
     floor = np.zeros(count)
@@ -49,25 +54,25 @@ def pile(trial: Experiment, edges: np.ndarray, slim: float = 1) -> list[Mark]:
     return drawn
 
 
-def over_density(trial: Experiment, edges: np.ndarray, span: Span) -> list[Mark]:
+def over_density(trial: Experiment[Continuous], edges: np.ndarray, span: Span) -> list[Mark]:
     """The pile and the density across a span. The interval's probability is the shaded area."""
     x = np.linspace(span[0], span[1], 241)
     low, high = np.clip(trial.interval[:2], *span)
     part = np.linspace(low, high, 121)
-    height = trial.law.density(part)
+    height = trial.distribution.density(part)
     return [
         *marks.band(part, 0, height, "run", 0.14),
         *pile(trial, edges),
-        *marks.curve(np.column_stack([x, trial.law.density(x)]), "ink", 1.8),
+        *marks.curve(np.column_stack([x, trial.distribution.density(x)]), "ink", 1.8),
         *marks.curve(np.column_stack([part, height]), "run", 3.5),
     ]
 
 
-def under_stems(trial: Experiment, edges: np.ndarray) -> list[Mark]:
+def under_stems(trial: Experiment[Distribution], edges: np.ndarray) -> list[Mark]:
     """The pile and a stem for each bin. The interval's probability is the thick stems' sum."""
     x = (edges[:-1] + edges[1:]) / 2
-    whole = trial.law.between(edges)
-    inside = trial.law.between(np.clip(edges, *trial.interval.on_counts()))
+    whole = trial.distribution.between(edges)
+    inside = trial.distribution.between(np.clip(edges, *trial.interval.half_integer_ends()))
     feet, tips, parts = (np.column_stack([x, y]) for y in (0 * x, whole, inside))
     return [
         *pile(trial, edges, 0.8),
@@ -78,7 +83,7 @@ def under_stems(trial: Experiment, edges: np.ndarray) -> list[Mark]:
     ]
 
 
-def running_share(trial: Experiment) -> np.ndarray:
+def running_share(trial: Experiment[Distribution]) -> np.ndarray:
     """The percentage inside the interval after 1, 2, 3… draws, thinned for a log axis."""
     if not len(trial.draws):
         return marks.NOWHERE

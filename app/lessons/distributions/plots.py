@@ -1,12 +1,12 @@
 """The plots of the lesson on distributions."""
 
 import math
+from statistics import NormalDist
 
 import numpy as np
-from scipy import stats
 
-from mathviz.core.probability.distributions import MAX_DRAWS
-from mathviz.models.distributions import CENTERS, Distributions
+from mathviz.core.probability.distributions import Normal
+from mathviz.models.distributions import CENTERS, MAX_DRAWS, Distributions, Experiment
 from mathviz.models.shared.wording import written
 
 from ... import marks
@@ -22,8 +22,8 @@ X_LABELS = {
 
 def window(m: Distributions) -> tuple[Span, np.ndarray]:
     """The span of x and the bins. The span stays put while the distribution fits in it."""
-    center, spread = m.moments
-    if not m.law.discrete:
+    center, spread = m.distribution.moments
+    if not m.discrete:
         at_home = spread >= 3 and abs(center - 45) + 1.5 * spread <= 45
         span = (0, 90) if at_home else (center - 4 * spread, center + 4 * spread)
         return span, histogram.bins(span, center, spread / (3 if m.draws <= 2000 else 6))
@@ -36,25 +36,26 @@ def window(m: Distributions) -> tuple[Span, np.ndarray]:
 
 
 def single(m: Distributions) -> Plot:
-    trial, (span, edges), (center, spread) = m.single, window(m), m.moments
-    if m.law.discrete:
-        peak, drawn = m.law.between(edges).max(), histogram.under_stems(trial, edges)
+    trial, (span, edges), (center, spread) = m.single, window(m), m.distribution.moments
+    if m.discrete:
+        peak, drawn = m.distribution.between(edges).max(), histogram.under_stems(trial, edges)
     else:
         peak = 0.4 / spread
+        trial = Experiment(Normal(center, spread), trial.draws, trial.interval)
         drawn = histogram.over_density(trial, edges, (center - 5 * spread, center + 5 * spread))
-    top = min(histogram.round_up(1.65 * peak), 1.2 if m.law.discrete else np.inf)
+    top = min(histogram.round_up(1.65 * peak), 1.2 if m.discrete else np.inf)
     frame = Frame(span, (-0.07 * top, top))
     ends = np.column_stack([np.clip(m.handles, *padded(span, -0.012)), [-0.035 * top] * 2])
     left, right = np.argsort(m.handles, kind="stable")
-    gathered = round(edges[1] - edges[0]) if m.law.discrete else 1
+    gathered = round(edges[1] - edges[0]) if m.discrete else 1
     stem = "probability" if gathered == 1 else f"probability of {gathered} neighboring counts"
     latest = [(x, 0.9 * top) for x in trial.draws[-1:] if m.draws % 100]
     return Plot(
         "pile",
-        "Draws and exact " + ("stems" if m.law.discrete else "curve"),
+        "Draws and exact " + ("stems" if m.discrete else "curve"),
         f"[[hits]] of [[draws]] draws have [[event]]. The exact probability is {chance(m)}.",
         Axis(X_LABELS[m.family]),
-        Axis(stem if m.law.discrete else "density: probability per unit of x"),
+        Axis(stem if m.discrete else "density: probability per unit of x"),
         frame,
         [
             drawn,
@@ -114,11 +115,11 @@ def settling(m: Distributions) -> Plot:
 def averaged(m: Distributions, kind: str) -> Plot:
     trial, center, skewed = m.averages[kind], CENTERS[kind], kind == "skewed"
     # The bell has the skewed average's mean and spread, or the Cauchy's middle half.
-    spread = m.values["spread"] if skewed else 1 / stats.norm.ppf(0.75)
+    spread = m.values["spread"] if skewed else 1 / NormalDist().inv_cdf(0.75)
     span, top = ((-0.6, 3.6), histogram.round_up(0.6 / spread + 0.5)) if skewed else ((-7, 7), 0.5)
     frame = Frame(span, (-0.07 * top, top))
     x = np.linspace(span[0], span[1], 281)
-    bell = np.column_stack([x, stats.norm.pdf(x, center, spread)])
+    bell = np.column_stack([x, Normal(center, spread).density(x)])
     end = (min(center + m.reach, span[1]), -0.035 * top)
     edges = histogram.bins(span, 0, spread / 3 if skewed else 0.5)
     thing = "waiting time" if skewed else "Cauchy draw"

@@ -19,7 +19,7 @@ def draw(m: Distributions) -> Picture:
     if m.view == "averages":
         plots = [draws.averaged(m, kind) for kind in CENTERS]
         return Picture(plots, ("skewed cauchy",), hints=showing("averaged", "reach"))
-    ends = ["ends"] if m.law.discrete else []
+    ends = ["ends"] if m.discrete else []
     return Picture(
         [draws.single(m), draws.settling(m)],
         layout=("pile share",),
