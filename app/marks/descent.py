@@ -38,8 +38,8 @@ def bowl_map(model: LineFit, problem: LineProblem, frame: Frame) -> list[Mark]:
     floor = np.array([best - along, best + along]) if bowl.is_trough else marks.NOWHERE
     return [
         *marks.loss_contours(bowl, frame),
-        *marks.curve(floor, "ink", 1, "dashed"),
-        *marks.ring(best),
+        *marks.curve(floor, "ink", 1, "dashed", name="Equally good fits"),
+        *marks.ring(best, name="Best fit"),
         *marks.label("Nearest best fit" if bowl.is_trough else "Best fit", best),
     ]
 
@@ -66,7 +66,7 @@ def data_points(model: LineFit) -> list[Mark]:
     """Made-up points can be dragged. A table's cannot, and may be many."""
     points = np.column_stack(model.points)
     if _has_table(model):
-        return marks.dots(points, size=5, fill_alpha=0.55)
+        return marks.dots(points, size=5, name="Data", fill_alpha=0.55)
     return marks.data_points(points)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from mathviz.core.descent.bowl import Bowl
 from mathviz.core.descent.gradient_descent import descend, plain
 from mathviz.core.descent.gradient_terms import degrees_between, finite_differences
-from mathviz.core.descent.run import Verdict, foresee
+from mathviz.core.descent.run import Verdict, predict_verdict
 from mathviz.core.descent.stopping import runaway
 from mathviz.core.losses import mse_gradient
 from mathviz.core.rounding import snap
@@ -101,7 +101,7 @@ class Gradient(SeededPoints):
 
     @cached_property
     def fate(self) -> tuple[Verdict, int, int | None]:
-        return foresee(self.bowl, self.path[0], self.rate)
+        return predict_verdict(self.bowl, self.path[0], self.rate)
 
     @property
     def final_step(self) -> int:

@@ -7,8 +7,8 @@ from types import MappingProxyType
 import numpy as np
 
 from mathviz.core.descent.bowl import Bowl
-from mathviz.core.descent.closed_form import Outlook, path_ahead, steps_by_rate
-from mathviz.core.descent.run import Verdict, foresee
+from mathviz.core.descent.closed_form import ErrorHistory, steps_by_rate, weights_after
+from mathviz.core.descent.run import Verdict, predict_verdict
 from mathviz.core.rounding import significant
 from mathviz.data import customers
 
@@ -98,7 +98,7 @@ class LearningRate(LineFit):
 
     @cached_property
     def at_minimum(self) -> bool:
-        return foresee(self.bowl, self.fit[2], 0)[0] is Verdict.AT_MINIMUM
+        return predict_verdict(self.bowl, self.fit[2], 0)[0] is Verdict.AT_MINIMUM
 
     @cached_property
     def sweep(self) -> tuple[np.ndarray, np.ndarray]:
@@ -115,7 +115,7 @@ class LearningRate(LineFit):
         field = (significant(best / 8, 1), best, significant(1.08 * bowl.limit, 2), self.rate)
         entries = {}
         for name, rate in zip(RUNNERS, field, strict=True):
-            verdict, _, needed = foresee(bowl, self.fit[2], rate)
+            verdict, _, needed = predict_verdict(bowl, self.fit[2], rate)
             decades = 2 * np.log10(max(2 * rate / bowl.limit - 1, 1.001))
             last = 0 if self.at_minimum else int(100 / decades)
             entries[name] = Entry(rate, verdict, needed, last)
@@ -134,7 +134,7 @@ class LearningRate(LineFit):
         steps = next(length for length in LENGTHS if length >= max(self.final_step, self.step))
         step = np.arange(steps + 1.0)
         return {
-            name: path_ahead(self.bowl, self.fit[2], entry.rate, np.minimum(step, entry.last))
+            name: weights_after(self.bowl, self.fit[2], entry.rate, np.minimum(step, entry.last))
             for name, entry in self.entries.items()
         }
 
@@ -147,9 +147,9 @@ class LearningRate(LineFit):
         }
 
     @cached_property
-    def outlook(self) -> Outlook:
+    def outlook(self) -> ErrorHistory:
         start = self.bowl.minimum if self.at_minimum else self.fit[2]
-        return Outlook.of(self.bowl, start, self.rate, HORIZON)
+        return ErrorHistory.of(self.bowl, start, self.rate, HORIZON)
 
     @cached_property
     def way_left(self) -> np.ndarray:

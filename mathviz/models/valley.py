@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from mathviz.core.descent.run import Run, Verdict, foresee
+from mathviz.core.descent.run import Run, Verdict, predict_verdict
 from mathviz.core.linalg.scaling import SCALINGS
 from mathviz.core.rounding import significant, snap
 
@@ -37,7 +37,7 @@ class Valley(TableLine):
             for kind, problem in self.problems.items()
         }
         ends = [
-            foresee(problem.bowl, problem.scaling.to_weights(self.start), rates[kind])[1]
+            predict_verdict(problem.bowl, problem.scaling.to_weights(self.start), rates[kind])[1]
             for kind, problem in self.problems.items()
         ]
         return {

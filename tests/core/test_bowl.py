@@ -7,7 +7,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error
 
 from mathviz.core.descent.bowl import Bowl
-from mathviz.core.descent.closed_form import path_ahead
+from mathviz.core.descent.closed_form import weights_after
 from mathviz.core.descent.contours import contours
 from mathviz.core.descent.gradient_descent import descend, plain
 from mathviz.core.descent.line import LineSummary
@@ -104,5 +104,5 @@ def test_the_path_ahead_is_where_the_steps_lead(share):
     X, y, start = rng.normal(1, 1, (9, 3)), rng.normal(size=9), rng.normal(size=3)
     bowl = Bowl.of(X, y)
     walked = descend(lambda w: mse_gradient(X, y, w), start, plain(share * bowl.limit), 60)
-    ahead = path_ahead(bowl, start, share * bowl.limit, np.arange(61.0))
+    ahead = weights_after(bowl, start, share * bowl.limit, np.arange(61.0))
     np.testing.assert_allclose(ahead, walked, rtol=1e-9, atol=1e-12)

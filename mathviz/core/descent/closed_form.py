@@ -14,7 +14,7 @@ from .bowl import Bowl
 from .convergence import target_excess
 
 
-def path_ahead(bowl: Bowl, start: Array, rate: float, steps: Array) -> Array:
+def weights_after(bowl: Bowl, start: Array, rate: float, steps: Array) -> Array:
     """The weights (k, p) after each of these numbers of steps (k,)."""
     along = bowl.axes @ (start - bowl.minimum)
     left = (1 - rate * bowl.curvatures) ** steps[:, None]
@@ -45,7 +45,7 @@ def steps_by_rate(bowl: Bowl, start: Array, rates: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class ErrorHistory:
     """Row k belongs to step k: the loss above the floor, and the lengths of ∇J and of w − w*."""
 
     excess: Array
@@ -53,7 +53,7 @@ class Outlook:
     distance: Array
 
     @classmethod
-    def of(cls, bowl: Bowl, start: Array, rate: float, steps: int) -> Outlook:
+    def of(cls, bowl: Bowl, start: Array, rate: float, steps: int) -> ErrorHistory:
         """So many steps ahead; a diverging run is followed until its loss has grown 10¹⁰⁰-fold."""
         curved = bowl.curvatures > 0
         curvatures = bowl.curvatures[curved]

@@ -1,6 +1,7 @@
-"""The descent loop, and the plainest rule for one step.
+"""Gradient descent (Cauchy, 1847): the loop, and the plain update rule.
 
-Other rules are in `rules`, gradients of a few rows in `batches`, and ways to stop in `stopping`.
+Other update rules are in `optimizers`, mini-batches in `stochastic`, and stopping rules in
+`stopping`.
 """
 
 from collections.abc import Callable

@@ -10,7 +10,7 @@ from mathviz.core.arrays import Array
 from mathviz.core.rounding import ROUND_OFF, snap, snap_weights
 
 from .bowl import Bowl
-from .closed_form import path_ahead
+from .closed_form import weights_after
 
 MAX_STEPS = 500
 # A run lasts for the shortest of these that shows its verdict.
@@ -58,7 +58,7 @@ def length_for(step: int) -> int:
     return next((length for length in LENGTHS if length >= step), MAX_STEPS)
 
 
-def foresee(bowl: Bowl, start: Array, rate: float) -> tuple[Verdict, int, int | None]:
+def predict_verdict(bowl: Bowl, start: Array, rate: float) -> tuple[Verdict, int, int | None]:
     """The verdict, the step at which it shows, and the steps needed, from the bowl alone."""
     shares = bowl.shares(start)
     if shares.sum() <= _round_off(bowl):
@@ -80,14 +80,14 @@ def foresee(bowl: Bowl, start: Array, rate: float) -> tuple[Verdict, int, int | 
 
 def run_descent(bowl: Bowl, start: Array, rate: float, at_least: int = 0) -> Run:
     """Descend until the verdict shows and for `at_least` steps."""
-    verdict, verdict_step, needed = foresee(bowl, start, rate)
+    verdict, verdict_step, needed = predict_verdict(bowl, start, rate)
     steps = length_for(max(verdict_step, at_least))
     if verdict is Verdict.DIVERGED:  # End long before the numbers overflow.
         steps = min(steps, int(100 / _decades_a_step(bowl, rate)))
     elif verdict is Verdict.AT_MINIMUM and rate > bowl.limit:  # Only round-off would move.
         steps = 0
 
-    path = path_ahead(bowl, start, rate, np.arange(steps + 1.0))
+    path = weights_after(bowl, start, rate, np.arange(steps + 1.0))
     columns = bowl.column_sizes
     size = np.abs(start * columns).max() + np.abs(bowl.minimum * columns).max()
     along = (path - bowl.minimum) @ bowl.axes.T
