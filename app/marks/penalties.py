@@ -56,13 +56,19 @@ def weight_paths(
     lams, weights = sweep.lams, sweep.weights(rho)[:, sweep.drawn]
     noise = np.zeros(len(sweep.drawn), bool) if noise is None else noise
     lines = np.stack(np.broadcast_arrays(lams, weights.T), axis=-1)
-    names = [short_name(sweep.table.names[j]) for j in sweep.drawn]
+    names = [sweep.table.names[j] for j in sweep.drawn]
     roles = ["muted" if is_noise else kind for is_noise in noise]
+    dashes = ["dashed" if is_noise else "solid" for is_noise in noise]
     return [
+        *(
+            part
+            for name, path, role, dash in zip(names, weights.T, roles, dashes, strict=True)
+            for part in marks.series(marks.literal(name), "line", lams, path, role, dash=dash)
+        ),
         *marks.segments((lams[0], 0), (lams[-1], 0), "rule"),
         *marks.curve(marks.apart(lines[~noise]), kind, 2, spoiler=True),
         *marks.curve(marks.apart(lines[noise]), "muted", 1.5, "dashed", spoiler=True),
-        *end_labels(names, roles, lams[0], weights[0], frame),
+        *end_labels([short_name(name) for name in names], roles, lams[0], weights[0], frame),
     ]
 
 
@@ -73,13 +79,15 @@ def error_curves(
     lams, training = sweep.lams, sweep.regression.training_error(sweep.weights(rho))
     held = np.concatenate([sweep.validation(other).error for other in compared])
     top = max(held.max(), training[-1]) or 1.0
-    low = max(min(training[0], held.min()), top / 300)
+    # Training error may leave through the bottom, but the lowest held-out error stays in view.
+    low = min(max(training[0], top / 300), max(held.min(), top / 1e9))
     frame = Frame((lams[0] / 1.2, lams[-1] * 1.2), (low / 2.2, top * 1.6))
-    curve = np.column_stack([lams, np.maximum(training, low / 1.5)])
+    curve = np.column_stack([lams, training])
+    in_view = curve[len(curve) // 7 :][training[len(curve) // 7 :] > frame.y[0]]
     return frame, [
-        *marks.curve(curve, "muted", 1.5, "dashed"),
-        *validation_curve(sweep.validation(rho), kind, low / 1.5),
-        *marks.label("training rows", curve[len(curve) // 7], "muted", sides=("below", "above")),
+        *marks.curve(curve, "muted", 1.5, "dashed", name="Training error"),
+        *validation_curve(sweep.validation(rho), kind),
+        *marks.label("training rows", in_view[:1], "muted", sides=("below", "above", "right")),
     ]
 
 
@@ -118,17 +126,18 @@ def lambda_cursor(lams: np.ndarray, frame: Frame, log_y: bool = False) -> list[M
     ]
 
 
-def validation_curve(validation: Validation, role: str, floor: float) -> list[Mark]:
+def validation_curve(validation: Validation, role: str) -> list[Mark]:
     """The held-out error within one standard error, its minimum, and the simplest λ near it."""
-    lams, spread = validation.lams, validation.standard_error
-    error = np.maximum(validation.error, floor)  # A log axis has no 0.
+    lams, error, spread = validation.lams, validation.error, validation.standard_error
     curve = np.column_stack([lams, error])
     best, simplest = curve[validation.best], curve[validation.simplest]
+    more = {"standard error": spread}
     return [
-        *marks.band(lams, np.maximum(error - spread, floor / 2), error + spread, role),
+        *marks.series("Cross-validation error", "line", lams, error, role, more=more),
+        *marks.band(lams, error - spread, error + spread, role),
         *marks.curve(curve, role, 2.5),
-        *marks.ring(simplest, role),
-        *marks.dots(best, role, 10),
-        *marks.label("lowest", best, role, sides=("above", "left")),
-        *marks.label("one standard error", simplest, role, sides=("right", "above")),
+        *marks.ring(simplest, role, name="One standard error"),
+        *marks.dots(best, role, 10, name="Lowest"),
+        *marks.label("lowest", best, role, sides=("above", "left", "below")),
+        *marks.label("one standard error", simplest, role, sides=("right", "above", "below")),
     ]

@@ -27,12 +27,14 @@ def ridge(X: Array, y: Array, lams: Array) -> Array:
 def lasso_path(X: Array, y: Array) -> tuple[Array, Array]:
     """The knots λ, falling to 0, and the weights at each. Between knots the path is straight.
 
-    At an optimum, each active feature's pull (2/n) xᵀe is exactly ±λ, and no other's is larger.
-    So lower λ until another pull reaches it, or a weight reaches 0, and repeat.
+    This is least angle regression (LARS) with the lasso modification, from Efron, Hastie,
+    Johnstone and Tibshirani (2004). At an optimum, each active feature's correlation (2/n) xᵀe
+    is exactly ±λ, and no other's is larger. So lower λ until another reaches it, or a weight
+    reaches 0, and repeat.
     """
-    H, pull_at_zero = 2 / len(y) * X.T @ X, 2 / len(y) * X.T @ y
-    tiny, curvature = 1e-12 * np.abs(pull_at_zero).max(), H.diagonal()
-    sides = np.column_stack([pull_at_zero, np.zeros(len(H)), H])
+    H, c = 2 / len(y) * X.T @ X, 2 / len(y) * X.T @ y
+    tiny, curvature = 1e-12 * np.abs(c).max(), H.diagonal()
+    sides = np.column_stack([c, np.zeros(len(H)), H])
     signs = sides[:, 1]  # a view, so that `sides` follows it
     knots, weights = [np.inf], [signs.copy()]
     for _ in range(100 * len(signs)):
@@ -40,10 +42,10 @@ def lasso_path(X: Array, y: Array) -> tuple[Array, Array]:
         rows = H[on]
         solved = np.linalg.solve(rows[:, on], sides[on])
         a, b = solved[:, 0], solved[:, 1]  # Active weights are a − λb,
-        u, v = pull_at_zero - a @ rows, b @ rows  # and all pulls are u + λv.
+        u, v = c - a @ rows, b @ rows  # and all correlations are u + λv.
         novel = curvature - (rows * solved[:, 2:]).sum(axis=0) > 1e-11 * curvature
 
-        gain = 1 - np.sign(u) * v  # how fast a pull gains on the falling λ
+        gain = 1 - np.sign(u) * v  # how fast a correlation gains on the falling λ
         events = np.divide(np.abs(u), gain, out=np.zeros(len(u)), where=~on & novel & (gain > 0))
         events[on] = np.divide(a, b, out=np.zeros(len(a)), where=signs[on] * b < -1e-12)
         j = int((events >= events.max() - tiny).argmax())  # Of exact copies, the first.
@@ -77,12 +79,13 @@ def elastic_net(X: Array, y: Array, lams: Array, rho: float) -> Array:
     weights = ridge(X, y, lams * (1 - rho))
     if rho == RIDGE:
         return weights
-    H, pull_at_zero = 2 / len(y) * X.T @ X, 2 / len(y) * X.T @ y
+    H, c = 2 / len(y) * X.T @ X, 2 / len(y) * X.T @ y
     w = np.zeros(X.shape[1])
     for k in np.argsort(-lams):  # Each fit starts from the one before.
         squares = 2 * lams[k] * (1 - rho)
         if squares > 1e-13 * H.max():  # A smaller λ is lost in round-off.
-            w = weights[k] = _settle(H + squares * np.eye(len(w)), pull_at_zero, lams[k] * rho, w)
+            penalized = H + squares * np.eye(len(w))
+            w = weights[k] = _feature_sign_search(penalized, c, lams[k] * rho, w)
     return weights
 
 
@@ -100,17 +103,20 @@ def fit_pair(G: list[list[float]], c: list[float], lam: float, rho: float) -> tu
             if w1 * s1 > 0 and w2 * s2 > 0:
                 return w1, w2
     # Then a weight is 0. Keep the one that gains more alone; of exact copies, the first.
-    a, b = (pull - min(max(pull, -price), price) for pull in c)
+    a, b = (value - min(max(value, -price), price) for value in c)
     return (a / d1, 0.0) if a * a / d1 >= (1 - 1e-12) * b * b / d2 else (0.0, b / d2)
 
 
-def _settle(H: Array, pull_at_zero: Array, price: float, w: Array) -> Array:
-    """Minimize ½ wᵀHw − pullᵀw + price Σ|w| by searching for the right signs, starting from w."""
+def _feature_sign_search(H: Array, c: Array, price: float, w: Array) -> Array:
+    """Minimize ½ wᵀHw − cᵀw + price Σ|w|, starting from w.
+
+    An active-set method, after the feature-sign search of Lee, Battle, Raina and Ng (2006).
+    """
     signs = np.sign(w)
     for _ in range(100 * len(signs)):
         on = signs != 0
         target = np.zeros(len(w))
-        target[on] = np.linalg.solve(H[on][:, on], (pull_at_zero - price * signs)[on])
+        target[on] = np.linalg.solve(H[on][:, on], (c - price * signs)[on])
         if (crosses := np.flatnonzero(target * signs < 0)).size:
             # Go toward the target until the first weight reaches 0, and drop that one.
             shares = w[crosses] / (w - target)[crosses]
@@ -121,9 +127,9 @@ def _settle(H: Array, pull_at_zero: Array, price: float, w: Array) -> Array:
             signs = np.sign(w)
             continue
         w, signs = target, np.sign(target)
-        pull = np.where(signs == 0, pull_at_zero - H @ w, 0)
-        j = np.abs(pull).argmax()
-        if abs(pull[j]) <= price + 1e-13 * np.abs(pull_at_zero).max():
+        correlation = np.where(signs == 0, c - H @ w, 0)
+        j = np.abs(correlation).argmax()
+        if abs(correlation[j]) <= price + 1e-13 * np.abs(c).max():
             return w
-        signs[j] = np.sign(pull[j])
+        signs[j] = np.sign(correlation[j])
     raise ArithmeticError("The search for signs goes in circles.")

@@ -8,7 +8,7 @@ import numpy as np
 from mathviz.core.linalg.scaling import standardize
 
 TRUE_WEIGHTS = np.array([5.0, -4, 3, 0, 0, 0, 2, 2])
-EIGHT_NAMES = ("s1", "s2", "s3", "n1", "n2", "n3", "c1", "c2")  # signal, noise, near-copies
+EIGHT_NAMES = ("r1", "r2", "r3", "n1", "n2", "n3", "c1", "c2")  # real signals, noise, near-copies
 
 
 class Features(NamedTuple):

@@ -8,7 +8,7 @@ from mathviz.core.regularization import penalty
 from mathviz.core.rounding import significant
 from mathviz.data import customers
 from mathviz.data.features import EIGHT_NAMES, Features, eight_features
-from mathviz.data.tables.wording import listed
+from mathviz.data.tables.wording import counted, listed
 
 from .shared.base import Frames, Values, gesture
 from .shared.own_table import TableModel
@@ -117,15 +117,18 @@ class Paths(TableModel, Seeded):
         patterns, which = out[changes], np.cumsum(changes) - 1
         return frames | {
             "dropped": np.array([self._listed(pattern) for pattern in patterns])[which],
+            "kept": np.array([self._listed(~pattern) for pattern in patterns])[which],
+            "survivors": np.where(out.any(axis=1) & ~out.all(axis=1), "survivors", "blank"),
             "story": np.array([self._story(pattern) for pattern in patterns])[which],
-            "remark": np.where(self.lams == 0, self._at_zero, self._remark),
+            "remark": np.where(self.lams == 0, self._at_zero, self._remarks(out)),
             "lasso_alpha": penalty.lasso_alpha(1) * self.lams,
             "ridge_alpha": penalty.ridge_alpha(1, len(self.sweep.table.y)) * self.lams,
             "net_alpha": penalty.elastic_net_alpha(1, self.rho) * self.lams,
         }
 
     def _listed(self, chosen: np.ndarray) -> str:
-        return listed([self.names[j][:24] for j in np.flatnonzero(chosen).tolist()])
+        names = [self.names[j][:24] for j in np.flatnonzero(chosen).tolist()]
+        return listed(names, most=5 if self.source == "own" else len(self.names))
 
     def _story(self, out: np.ndarray) -> str:
         """What kind of feature lasso has dropped."""
@@ -143,21 +146,23 @@ class Paths(TableModel, Seeded):
     def _at_zero(self) -> str:
         return "least_squares" if self.sweep.regression.rank == len(self.names) else "tied_at_zero"
 
-    @property
-    def _remark(self) -> str:
+    def _remarks(self, out: np.ndarray) -> np.ndarray | str:
+        """What is unusual about the data, for each row of lasso's zeros."""
         if len(self.sweep.table.y) <= len(self.names):
             return "few_rows"
         if not self.sweep.regression.varies.all():
             return "constant"
         if self.source == "eight" and self.twin_gap == 0:
-            return "copies"
-        return "validated" if self.view == "choose" else "blank"
+            return np.where(out[:, TWINS].all(axis=1), "copies_out", "copies")
+        return "blank"
 
     @cached_property
     def values(self) -> Values:
         values: Values = {
             "rows": len(self.sweep.table.y),
             "p": len(self.names),
+            "all_features": counted(len(self.names), "feature"),
+            "advice": "validated" if self.view == "choose" else "blank",
             "twin_gap": self.twin_gap,
             "intercept": self.sweep.regression.intercept,
             "l1_ratio": penalty.elastic_net_l1_ratio(self.rho),
@@ -175,6 +180,7 @@ class Paths(TableModel, Seeded):
                 validation = self.sweep.validation(rho)
                 values[f"{kind}_best"] = validation.lams[validation.best]
                 values[f"{kind}_simplest"] = validation.lams[validation.simplest]
+                values[f"{kind}_choice"] = f"{kind}_{validation.best_lies}"
         return values
 
     @gesture

@@ -61,7 +61,7 @@ def errors(m: Paths, kind: str) -> Plot:
         NAMES[kind],
         f"Error against λ. On held-out rows it is lowest at λ = [[{kind}_best]].",
         LAMBDA,
-        Axis("squared error", log=True),
+        Axis("squared error", log=True, title="mean squared error"),
         frame,
         [curves, penalties.lambda_cursor(on_axis(m), frame, log_y=True)],
         note="error on unseen rows",
@@ -79,6 +79,7 @@ def bars(m: Paths) -> Plot:
     own = m.source == "own"
     shown = m.sweep.regression.strongest(MOST_BARS) if own else m.sweep.drawn
     weights = {kind: w[:, shown] for kind, w in m.weights.items()}
+    categories = [marks.literal(m.names[j]) for j in shown]
     places, width = np.arange(len(shown)), 0.8 / len(m.mixes)
     offsets = {kind: (i - (len(m.mixes) - 1) / 2) * width for i, kind in enumerate(m.mixes)}
     low, high = weight_span(m)
@@ -89,22 +90,34 @@ def bars(m: Paths) -> Plot:
         for place, j in enumerate(shown if own else ())
     ]
     some = f"the {len(shown)} largest; " if len(shown) < len(m.names) else ""
-    key = "s: signal · n: noise · c: twin" if m.source == "eight" else ""
+    key = "r: real signal · n: noise · c: twin" if m.source == "eight" else ""
     net = "elastic net pale, " if m.view == "net" else ""
     outlined = "true" if m.source == "eight" else "λ = 0"
+    reference = "True weights" if m.source == "eight" else "Least squares"
+    outline = marks.stroke("ink", 1)
     zeros = {"x": places + offsets["lasso"], "y": np.where(weights["lasso"] == 0, 0, np.nan)}
     return Plot(
         "bars",
         "Weights",
         "The weights as bars. Lasso keeps [[lasso_kept]], and ridge [[ridge_kept]].",
-        Axis(visible=False) if own else Axis(key, ticks=tuple(enumerate(m.names))),
+        Axis(
+            key, ticks=() if own else None, visible=not own, categories=categories, title="feature"
+        ),
         Axis("weight"),
         frame,
         [
             marks.rule(frame, "rule", y=0),
-            marks.bars(places, truth(m)[shown], 0.88, "ink", 0, **marks.stroke("ink", 1)),
+            marks.bars(places, truth(m)[shown], 0.88, "ink", 0, name=reference, **outline),
             *(
-                marks.bars(places + offsets[kind], w, 0.9 * width, kind, **penalties.FILLS[kind])
+                marks.bars(
+                    places,
+                    w,
+                    0.9 * width,
+                    kind,
+                    name=NAMES[kind],
+                    shift=offsets[kind],
+                    **penalties.FILLS[kind],
+                )
                 for kind, w in weights.items()
             ),
             *names,
@@ -127,7 +140,7 @@ def draw(m: Paths) -> Picture:
 
 
 def first_to_go(before: Paths, after: Paths) -> str:
-    return {"s": "A signal", "n": "Noise", "c": "A twin"}[after.values["first_out"][0]]
+    return {"r": "A signal", "n": "Noise", "c": "A twin"}[after.values["first_out"][0]]
 
 
 def ridge_keeps(before: Paths, after: Paths) -> str:

@@ -1,13 +1,14 @@
-"""Choosing λ by cross-validation."""
+"""Choosing λ by k-fold cross-validation."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from mathviz.core.arrays import Array
 from mathviz.core.rounding import ROUND_OFF, snap
 
-from .path import Regression, standardized_table, triangle
+from .path import Regression, r_factor, standardized_table
 
 FOLDS = 5
 
@@ -27,9 +28,20 @@ class Validation:
 
     @property
     def simplest(self) -> int:
-        """The index of the largest λ whose error is within one standard error of the lowest."""
+        """The index of the largest λ whose error is within one standard error of the lowest.
+
+        This is the one-standard-error rule of Breiman, Friedman, Olshen and Stone (1984).
+        """
         close = self.error <= (self.error + self.standard_error)[self.best]
         return int(np.where(close, self.lams, -1).argmax())
+
+    @property
+    def best_lies(self) -> Literal["smallest", "inside", "largest"]:
+        """Whether the lowest error is reached at an end of the λ that were tried."""
+        lowest = self.error <= self.error.min() * (1 + ROUND_OFF)
+        if lowest[self.lams.argmax()]:
+            return "largest"
+        return "smallest" if lowest[self.lams.argmin()] else "inside"
 
 
 def folds(n: int, seed: int) -> np.ndarray:
@@ -72,10 +84,10 @@ def split(X: Array, y: Array, seed: int) -> list[Fold]:
     """
     table, fold_of = standardized_table(X, y)[0], folds(len(y), seed)
     parts = [
-        triangle(np.insert(table[fold_of == fold], 0, 1.0, axis=1)) for fold in np.unique(fold_of)
+        r_factor(np.insert(table[fold_of == fold], 0, 1.0, axis=1)) for fold in np.unique(fold_of)
     ]
     return [
-        Fold.of(triangle(np.vstack(parts[:k] + parts[k + 1 :])), held)
+        Fold.of(r_factor(np.vstack(parts[:k] + parts[k + 1 :])), held)
         for k, held in enumerate(parts)
     ]
 

@@ -28,7 +28,7 @@ def standardized_table(X: Array, y: Array) -> tuple[Array, Array, Array]:
     return table, mean, deviation
 
 
-def triangle(table: Array) -> Array:
+def r_factor(table: Array) -> Array:
     """The R of table = QR. It has no more rows than columns, and |Rw| = |table w| for every w."""
     return np.asarray(np.linalg.qr(table, mode="r"))
 
@@ -52,7 +52,7 @@ class Regression:
     def of(cls, X: Array, y: Array) -> Regression:
         table, mean, deviation = standardized_table(X, y)
         if table.size > MANY_CELLS:
-            R = triangle(table)
+            R = r_factor(table)
             table = R * np.sqrt(len(R) / len(y))
         return cls(table[:, :-1], table[:, -1], len(y), mean[:-1], deviation[:-1], float(mean[-1]))
 
@@ -77,6 +77,7 @@ class Regression:
 
     @cached_property
     def knots(self) -> tuple[Array, Array]:
+        """The values of λ at which the lasso path bends, and the weights there, by LARS."""
         return lasso_path(self.Z, self.y)
 
     @cached_property
