@@ -80,24 +80,21 @@ def loss_frame(runs: Iterable[Run]) -> Frame:
     first = max(run.loss[0] for run in runs) or 1.0
     diverges = any(run.verdict is Verdict.DIVERGED for run in runs)
     top = 10 ** (math.ceil(2 * math.log10(first * (3e3 if diverges else 1.5))) / 2)
-    bottom = max(runs[0].bowl.floor, first * 1e-6) / 2.5
+    bottom = max(min(run.bowl.floor for run in runs), first * 1e-6) / 2.5
     steps = max(max(run.steps for run in runs), 1)
     return Frame((-0.03 * steps, 1.03 * steps), (bottom, top))
 
 
-def loss_points(run: Run, frame: Frame) -> np.ndarray:
-    """Step and loss. A log axis has no 0, so losses below it run along the bottom."""
-    return np.column_stack([np.arange(run.steps + 1), np.maximum(run.loss, frame.y[0] * 1.3)])
+def loss_points(run: Run) -> np.ndarray:
+    """Step and loss."""
+    return np.column_stack([np.arange(run.steps + 1), run.loss])
 
 
 def loss_floor(floor: float, frame: Frame, words: str = "lowest possible") -> list[Mark]:
-    level = max(floor, frame.y[0] * 1.3)
+    """The lowest possible loss. If the log axis ends above it, the label says so."""
+    text = f"{words} [[{float(floor)!r}]]{', further down' if floor < frame.y[0] else ''}"
+    place = (0.8 * frame.x[1], max(floor, frame.y[0] * 1.3))
     return [
-        *marks.curve([(frame.x[0], level), (frame.x[1], level)], "muted", 1, "dashed"),
-        *marks.label(
-            f"{words} [[{float(floor)!r}]]",
-            (0.8 * frame.x[1], level),
-            sides=("above",),
-            gap=7,
-        ),
+        *marks.rule(frame, y=floor, dash="dashed", name="Lowest possible loss"),
+        *marks.label(text, place, sides=("above",), gap=7),
     ]

@@ -4,15 +4,16 @@ from functools import cached_property
 
 import numpy as np
 
-from mathviz.core.descent.curves import CURVES, STEPS, Curve, Walk, secant_slope, walk
+from mathviz.core.descent.curves import CURVES, STEPS, Curve, CurveRun, descend_curve, secant_slope
 from mathviz.core.rounding import snap
 
 from .shared.base import Frames, Model, Values, gesture
 from .shared.settings import Choice, Count, Quantity
+from .shared.wording import compact, digits_to_subtract
 
 
 class Slope(Model):
-    """A curve, a start on it, and the walk from there."""
+    """A curve, a start on it, and the run from there."""
 
     curve = Choice(
         {"parabola": "Parabola", "valleys": "Two valleys"},
@@ -42,13 +43,13 @@ class Slope(Model):
         return CURVES[self.curve]
 
     @cached_property
-    def walk(self) -> Walk:
-        return walk(self.shape, self.start, self.rate)
+    def run(self) -> CurveRun:
+        return descend_curve(self.shape, self.start, self.rate)
 
     @cached_property
     def path(self) -> np.ndarray:
-        """The walk, cut to a round length that shows both its ending and the step."""
-        run = self.walk
+        """The run, cut to a round length that shows both its ending and the step."""
+        run = self.run
         steps = next(n for n in (20, 50, STEPS) if n >= max(run.ending_step, self.step))
         path = snap(run.path[: steps + 1], 1.0)
         if run.ending == "converged":
@@ -57,15 +58,15 @@ class Slope(Model):
 
     @property
     def final_step(self) -> int:
-        return self.walk.ending_step
+        return self.run.ending_step
 
     @property
     def ending(self) -> str:
-        if self.walk.ending == "converged" and self.walk.minimum != self.shape.minima[-1]:
+        if self.run.ending == "converged" and self.run.minimum != self.shape.minima[-1]:
             return "trapped"
-        if self.walk.ending == "converged" and self.walk.path[1] == self.walk.minimum:
+        if self.run.ending == "converged" and self.run.path[1] == self.run.minimum:
             return "landed"
-        return self.walk.ending
+        return self.run.ending
 
     @cached_property
     def frames(self) -> Frames:
@@ -103,7 +104,23 @@ class Slope(Model):
             "next_w": snap(w - self.rate * slope, 1.0),
             "tilt": np.select([slope < 0, slope > 0], ["falls", "rises"], "level"),
             "remark": remark,
+            **self._operands(w),
         }
+
+    def _operands(self, path: np.ndarray) -> Frames:
+        """The numbers in the Math tab's sums, with digits enough to give the results shown."""
+        loss, level = self.shape.loss, (*self.shape.minima, *self.shape.hilltops)
+        columns = path, loss.gradient(path), loss.value(path), loss.value(path + self.gap)
+        rows = []
+        for w, slope, value, ahead in np.column_stack(columns).tolist():
+            for_rise = digits_to_subtract(ahead, value)
+            for_step = max(digits_to_subtract(w, other) for other in (self.rate * slope, *level))
+            rows.append(
+                [compact(number, for_step) for number in (w, slope)]
+                + [compact(number, for_rise) for number in (value, ahead)]
+            )
+        names = ("w_in_full", "slope_in_full", "loss_in_full", "loss_ahead_in_full")
+        return dict(zip(names, np.array(rows).T, strict=True))
 
     @cached_property
     def values(self) -> Values:
@@ -111,8 +128,10 @@ class Slope(Model):
             "place": "place",
             "formula": f"formula_{self.curve}",
             "start_slope": self.frames["slope"][0],
-            "minimum": self.walk.minimum,
-            "limit": self.walk.limit,
+            "gap_in_full": compact(self.gap, 6),
+            "rate_in_full": compact(self.rate, 15),
+            "minimum": self.run.minimum,
+            "limit": self.run.limit,
             "ending_step": self.final_step,
         }
 

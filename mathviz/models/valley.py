@@ -5,15 +5,17 @@ from types import MappingProxyType
 
 import numpy as np
 
+from mathviz.core.descent.closed_form import fastest_rate
 from mathviz.core.descent.run import Run, Verdict, predict_verdict
 from mathviz.core.linalg.scaling import SCALINGS
-from mathviz.core.rounding import significant, snap
+from mathviz.core.rounding import round_down, significant, snap
 
 from .shared import narration
 from .shared.base import Frames, Values, gesture
 from .shared.line_fit import LineProblem
 from .shared.settings import Choice
 from .shared.table_line import TableLine
+from .shared.wording import compact, written_limit
 
 
 class Valley(TableLine):
@@ -22,7 +24,7 @@ class Valley(TableLine):
     rates = Choice(
         {"best": "Each at its best", "shared": "One for all"},
         label="Learning rates",
-        doc="Give each bowl its best fixed rate, or all three the same η.",
+        doc="Give each bowl the η that needs the fewest steps, or all three the same η.",
     )
     defaults = MappingProxyType({"rate": 0.05, "offset": 3, "spread": 6, "step": 10})
 
@@ -32,14 +34,11 @@ class Valley(TableLine):
 
     @cached_property
     def runs(self) -> dict[str, Run]:
-        rates = {
-            kind: self.rate if self.rates == "shared" else problem.bowl.best_rate
-            for kind, problem in self.problems.items()
-        }
-        ends = [
-            predict_verdict(problem.bowl, problem.scaling.to_weights(self.start), rates[kind])[1]
-            for kind, problem in self.problems.items()
-        ]
+        rates, ends = {}, []
+        for kind, problem in self.problems.items():
+            bowl, start = problem.bowl, problem.scaling.to_weights(self.start)
+            rates[kind] = self.rate if self.rates == "shared" else fastest_rate(bowl, start)
+            ends.append(predict_verdict(bowl, start, rates[kind])[1])
         return {
             kind: problem.run(self.start, rates[kind], max(self.step, *ends))
             for kind, problem in self.problems.items()
@@ -58,10 +57,10 @@ class Valley(TableLine):
             frames[f"steps_{kind}"] = row
             frames[f"loss_{kind}"] = run.loss[row]
             frames[f"state_{kind}"] = _states(run, step)
-        frames["moral"] = self._morals(step)
+        frames["comparison"] = self._comparisons(step)
         return frames
 
-    def _morals(self, step: np.ndarray) -> np.ndarray:
+    def _comparisons(self, step: np.ndarray) -> np.ndarray:
         """What the three runs show together."""
         given, centered, _ = self.runs.values()
         verdicts = {run.verdict for run in self.runs.values()}
@@ -76,7 +75,22 @@ class Valley(TableLine):
         shape = "tilted" if tilted else "untilted"
         if self.dataset is not None and centered.bowl.condition_number > 100:
             shape = "stripes"
-        return np.where(agreed, "same_line", shape)
+        return np.where(agreed, np.where(self._coincide(step), "same_line", "near_line"), shape)
+
+    @property
+    def far_from_zero(self) -> bool:
+        """Whether a plot that reached back to x = 0 would squeeze a table's data into a sliver."""
+        return self.dataset is not None and abs(self.summary.mean) > 12 * self.summary.deviation > 0
+
+    def _coincide(self, step: np.ndarray) -> np.ndarray:
+        """Whether all lines stay within 1% of the range of y of the best one, across the plot."""
+        x, y = self.points
+        ends = np.array([x.min(), x.max(), x.min() if self.far_from_zero else 0])
+        gaps = []
+        for kind, run in self.runs.items():
+            errors = run.path[np.minimum(step, run.steps)] - run.bowl.minimum
+            gaps.append(np.abs(self.problems[kind].scaling.design(ends) @ errors.T))
+        return np.asarray(np.vstack(gaps).max(axis=0) <= 0.01 * (np.ptp(y) or self.y_unit))
 
     @cached_property
     def values(self) -> Values:
@@ -98,6 +112,10 @@ class Valley(TableLine):
             values[f"condition_{kind}"] = "infinite" if bowl.is_trough else bowl.condition_number
             values[f"limit_{kind}"] = bowl.limit
             values[f"rate_{kind}"] = run.rate
+            # A fastest rate can lie so near the limit that only further digits tell them apart.
+            values[f"safe_limit_{kind}"] = written_limit(bowl.limit)
+            values[f"limit_in_full_{kind}"] = written_limit(bowl.limit, run.rate)
+            values[f"rate_in_full_{kind}"] = compact(round_down(run.rate, 8), 8)
             values[f"outcome_{kind}"] = narration.outcome(run)
         return values
 

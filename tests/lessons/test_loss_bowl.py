@@ -42,7 +42,7 @@ def test_every_scaling_starts_and_ends_on_the_same_line():
         ({}, "converged"),
         ({"rate": 0}, "frozen"),
         ({"rate": 0.001}, "crawling"),
-        ({"rate": 1e-300}, "crawling_for_ever"),
+        ({"rate": 1e-300}, "crawling"),
         ({"rate": 0.999, "scaling": "standardized"}, "crawling_across"),
         ({"rate": 1, "scaling": "standardized"}, "bouncing"),
         ({"rate": LossBowl().problem.bowl.limit}, "bouncing"),
@@ -72,7 +72,7 @@ def test_a_start_on_the_minimum_stays_there(kind, rate):
 def test_a_loss_that_falls_before_it_diverges_is_not_called_converging():
     model = LossBowl(rate=0.4, w0=-1.2, w1=2.3)
     assert model.run.loss[1] < model.run.loss[0]
-    assert model.frames["reason"][1] == "doomed"
+    assert model.frames["reason"][1] == "will_diverge"
 
 
 def test_continuing_starts_where_the_run_stood():

@@ -1,4 +1,4 @@
-"""The slope lesson: derivatives, the secant, and every way in which a walk can end."""
+"""The slope lesson: derivatives, the secant, and every way in which a run can end."""
 
 import numpy as np
 import pytest
@@ -59,7 +59,7 @@ def test_the_parabola_follows_its_closed_form(start, rate, gap):
         ("start=3&rate=5", "at_minimum", 0),
         ("curve=valleys&start=3", "hilltop", 0),
         ("curve=valleys&start=0&rate=0.5", "hilltop", 1),
-        ("curve=valleys&start=5&rate=0.45", "restless", 100),
+        ("curve=valleys&start=5&rate=0.45", "unstable", 100),
         ("curve=valleys&start=20&rate=10", "diverged", 1),
     ],
 )

@@ -26,7 +26,7 @@ def test_the_link_for_x_from_1_to_10_gives_the_worked_example(kind, condition, l
 
 def test_the_three_lines_end_up_the_same():
     model = Valley(step=500)
-    assert model.readings()["moral"] == "same_line"
+    assert model.readings()["comparison"] == "same_line"
     for kind, run in model.runs.items():
         line = model.problems[kind].scaling.to_line(run.path[-1])
         assert line[::-1] == pytest.approx(np.polyfit(*model.points, 1), rel=1e-6)
@@ -38,7 +38,7 @@ def test_one_run_diverges_and_the_others_go_on():
 
 
 @pytest.mark.parametrize(
-    ("settings", "moral"),
+    ("settings", "comparison"),
     [
         ({"spread": 0}, "trough"),
         ({"n": 1}, "trough"),
@@ -47,5 +47,5 @@ def test_one_run_diverges_and_the_others_go_on():
         ({"rates": "shared", "rate": 1}, "limits"),
     ],
 )
-def test_edge_cases_are_named(settings, moral):
-    assert Valley(**settings).readings()["moral"] == moral
+def test_edge_cases_are_named(settings, comparison):
+    assert Valley(**settings).readings()["comparison"] == comparison

@@ -22,10 +22,10 @@ def bowl(m: LossBowl) -> Plot:
     if m.kept_run:  # The same lines, wherever they lie on today's map.
         kept = m.problem.scaling.to_weights(m.kept_problem.scaling.to_line(m.kept_run.path))
     paths = [
-        marks.whole_path(kept, "kept"),
+        marks.whole_path(kept, "kept", name="Kept run"),
         marks.label("Kept run", kept[min(2, len(kept) - 1) :][:1], "kept"),
         marks.next_step(m.run.path),
-        marks.trail(m.run.path),
+        marks.trail(m.run.path, name="This run"),
         marks.step_label(m.run.path),
     ]
     flat = Plot(
@@ -48,24 +48,29 @@ def bowl(m: LossBowl) -> Plot:
     if m.view == "contours":
         return flat
     start, best = m.run.path[0], m.problem.best_weights(m.start)
-    ends = [marks.ring(best), marks.label("Best fit", best), marks.label("Start", start)]
+    ends = [
+        marks.ring(best, name="Best fit"),
+        marks.label("Best fit", best),
+        marks.label("Start", start),
+    ]
     surface = Surface.of_bowl(m.problem.bowl, start, frame)
     return surface.plot(flat, [*ends, *paths], "The height is the loss")
 
 
 def line(m: LossBowl) -> Plot:
     points = np.column_stack(m.points)
-    lines = m.problem.scaling.to_line(m.run.path)
+    lines, best = m.problem.scaling.to_line(m.run.path), m.problem.best_line(m.start)
+    frame = descent.data_frame(m)
     return Plot(
         "line",
         "The line at this step",
-        "The [[rows]] points, the line at step [[step]] with its residuals, and the best line.",
+        "The data, the line at step [[step]] with its residuals, and the best line.",
         *columns.axes(m, m.points),
-        descent.data_frame(m),
+        frame,
         [
-            marks.fitted_line(m.problem.best_line(m.start), "ink", 1.2, "dashed"),
+            marks.fitted_line(best, "ink", 1.2, "dashed", name="Best fit", across=frame.x),
             marks.residuals(lines, points[:: 1 if m.dataset is None else 1 + len(points) // 50]),
-            marks.fitted_line(lines),
+            marks.fitted_line(lines, name="Line at this step", across=frame.x),
             descent.data_points(m),
         ],
         note=columns.sample_note(len(points), m.rows, "dashed is the best fit"),
@@ -74,8 +79,10 @@ def line(m: LossBowl) -> Plot:
 
 def loss(m: LossBowl) -> Plot:
     frame = descent.loss_frame([m.run, *([m.kept_run] if m.kept_run else [])])
-    kept = descent.loss_points(m.kept_run, frame) if m.kept_run else marks.NOWHERE
+    kept = descent.loss_points(m.kept_run) if m.kept_run else marks.NOWHERE
     kept_name = f"Kept: {outcome(m.kept_run)}" if m.kept_run else ""
+    if m.kept_run and m.kept_problem.summary != m.summary:
+        kept_name += ", on its own data"
     return Plot(
         "loss",
         "Loss so far",
@@ -85,9 +92,9 @@ def loss(m: LossBowl) -> Plot:
         frame,
         [
             descent.loss_floor(m.problem.bowl.floor, frame),
-            marks.whole_path(kept, "kept", dot=0),
+            marks.whole_path(kept, "kept", dot=0, name="Kept run"),
             marks.label(kept_name, kept[len(kept) // 12 :][:1], "kept"),
-            marks.trail(descent.loss_points(m.run, frame), dot=4),
+            marks.trail(descent.loss_points(m.run), dot=4, name="This run"),
         ],
     )
 
@@ -100,7 +107,7 @@ def draw(m: LossBowl) -> Picture:
         columns="3fr 2fr",
         rows="1.1fr 1fr",
         hints={
-            "rate": Hint(note="diverges above [[limit]]", limit=limit, low=limit / 100),
+            "rate": Hint(note="diverges above [[safe_limit]]", limit=limit, low=limit / 100),
             "forget_run": Hint(hidden=m.kept == "none"),
             **dict.fromkeys(MADE_UP, Hint(hidden=m.dataset is not None)),
         },

@@ -1,4 +1,4 @@
-"""The tangent and the secant at each step of a walk on a curve."""
+"""The tangent and the secant at each step of a run on a curve."""
 
 import numpy as np
 
@@ -29,7 +29,9 @@ def tangent(m: Slope) -> list[Mark]:
     w, loss, slope = (m.frames[name] for name in ("w", "loss", "slope"))
     downhill = along(m, slope, np.where(slope > 0, -0.2, 0.2))
     return [
-        *marks.fitted_line(np.column_stack([loss - slope * w, slope]), width=2),
+        *marks.fitted_line(
+            np.column_stack([loss - slope * w, slope]), width=2, name="Tangent", across=WEIGHTS
+        ),
         *marks.label("tangent: slope [[slope]]", downhill, "run", sides=("below", "left", "right")),
     ]
 
@@ -39,13 +41,20 @@ def secant(m: Slope) -> list[Mark]:
     w, loss, ahead, slope = (m.frames[name] for name in ("w", "loss", "loss_ahead", "secant"))
     corners = {
         "x": np.column_stack([w, w + m.gap, w + m.gap]).clip(-99, 99),
-        "y": np.column_stack([loss, loss, ahead]).clip(-999, 999),
+        "y": np.column_stack([loss, loss, ahead]).clip(-999, 999 + 2 * loss[0]),
     }
     second = in_frame(m, w + m.gap, ahead)
     named = np.where(np.isnan(second), along(m, slope, 0.2), second)
     return [
         marks.layer("Line", corners, "row", **marks.stroke("second", 1, "dotted")),
-        *marks.fitted_line(np.column_stack([loss - slope * w, slope]), "second", 1.5, "dashed"),
+        *marks.fitted_line(
+            np.column_stack([loss - slope * w, slope]),
+            "second",
+            1.5,
+            "dashed",
+            name="Secant",
+            across=WEIGHTS,
+        ),
         *marks.dots(second, "second", 8, reveal="current"),
         *marks.label("secant: slope [[secant]]", named, "second", sides=("right", "above"), gap=14),
     ]

@@ -6,15 +6,21 @@ from mathviz.models.slope import Slope
 
 from ... import marks
 from ...engine.lesson import Hint, Lesson, Picture, Prediction
-from ...marks.plot import Axis, Frame, Plot
+from ...marks.plot import Axis, Frame, Plot, padded
 from .tangents import LOSSES, WEIGHTS, secant, tangent
 
-GRID = np.linspace(*WEIGHTS, 185)
 MINIMA = {"parabola": ["Minimum"], "valleys": ["Local minimum", "Global minimum"]}
 
 
+def weight_grid(m: Slope) -> np.ndarray:
+    """Where to draw the curve. The frame grows to hold a start outside it, and so does this."""
+    if WEIGHTS[0] <= m.start <= WEIGHTS[1]:
+        return np.linspace(*WEIGHTS, 185)
+    return np.linspace(*padded([*WEIGHTS, m.start], 0.2), 400)
+
+
 def curve(m: Slope) -> Plot:
-    value = m.shape.loss.value
+    value, grid = m.shape.loss.value, weight_grid(m)
     w, loss, slope = (m.frames[name] for name in ("w", "loss", "slope"))
     path = np.column_stack([w, loss])
     level = np.array([*m.shape.minima, *m.shape.hilltops], dtype=float)
@@ -30,14 +36,14 @@ def curve(m: Slope) -> Plot:
         Axis("loss J"),
         Frame(WEIGHTS, LOSSES[m.curve], keep=[(m.start, loss[0])]),
         [
-            marks.band(GRID, -999, value(GRID), "bowl", 0.12),
-            marks.curve(np.column_stack([GRID, value(GRID)]), "bowl", 2.5),
-            marks.ring(flats),
+            marks.band(grid, -999 - loss[0], value(grid), "bowl", 0.12),
+            marks.curve(np.column_stack([grid, value(grid)]), "bowl", 2.5, name="Loss"),
+            marks.ring(flats, name="Slope is 0"),
             marks.curve([path[0] - stub, path[0] + stub], "run", 2, line_alpha=0.5),
             secant(m),
             tangent(m),
             marks.next_step(path),
-            marks.trail(path, width=1),
+            marks.trail(path, width=1, name="Steps"),
             marks.handle(
                 "move_start", "Start", path[0], along="x", drops=True, snaps_to=flats.tolist()
             ),
@@ -51,7 +57,8 @@ def curve(m: Slope) -> Plot:
 
 
 def slopes(m: Slope) -> Plot:
-    slope = m.shape.loss.gradient(GRID)
+    grid = np.linspace(*WEIGHTS, 185)
+    slope = m.shape.loss.gradient(grid)
     frame = Frame(WEIGHTS, (-10, 10))
     path = np.column_stack([m.path, m.frames["slope"]])
     return Plot(
@@ -62,10 +69,10 @@ def slopes(m: Slope) -> Plot:
         Axis("slope"),
         frame,
         [
-            marks.band(GRID, 0, slope, "bowl", 0.12),
+            marks.band(grid, 0, slope, "bowl", 0.12),
             marks.rule(frame, y=0),
-            marks.curve(np.column_stack([GRID, slope]), "bowl", 2),
-            marks.dots(path, "run", 5, reveal="trail"),
+            marks.curve(np.column_stack([grid, slope]), "bowl", 2, name="Slope"),
+            marks.dots(path, "run", 5, name="Steps", reveal="trail"),
             marks.dots(path, "run", 11, reveal="current"),
             marks.label("positive: go left", (WEIGHTS[0], 8), "muted"),
             marks.label("negative: go right", (WEIGHTS[1], -8), "muted", sides=("left",)),
@@ -73,7 +80,7 @@ def slopes(m: Slope) -> Plot:
     )
 
 
-def walk(m: Slope) -> Plot:
+def weights(m: Slope) -> Plot:
     steps = max(len(m.path) - 1, 20)
     frame = Frame((-0.03 * steps, 1.03 * steps), WEIGHTS, keep=[(0, m.start)])
     return Plot(
@@ -84,17 +91,19 @@ def walk(m: Slope) -> Plot:
         Axis("weight w"),
         frame,
         [
-            marks.rule(frame, y=m.shape.minima, dash="dashed"),
-            marks.trail(np.column_stack([m.frames["step"], m.path]), dot=4, width=1.5),
+            marks.rule(frame, y=m.shape.minima, dash="dashed", name="Minimum"),
+            marks.trail(
+                np.column_stack([m.frames["step"], m.path]), dot=4, width=1.5, name="Steps"
+            ),
         ],
         note="dashed is a minimum",
     )
 
 
 def draw(m: Slope) -> Picture:
-    limit = Hint(note="diverges above [[limit]]", limit=m.walk.limit)
+    limit = Hint(note="diverges above [[limit]]", limit=m.run.limit)
     return Picture(
-        [curve(m), slopes(m), walk(m)],
+        [curve(m), slopes(m), weights(m)],
         layout=("curve slopes", "curve walk"),
         columns="5fr 3fr",
         hints={
@@ -105,7 +114,7 @@ def draw(m: Slope) -> Picture:
 
 
 def first_landing(_: Slope, after: Slope) -> str:
-    past = after.path[1] - after.walk.minimum
+    past = after.path[1] - after.run.minimum
     return "Past it" if past > 0 else "Short of it" if past < 0 else "Exactly on it"
 
 

@@ -3,8 +3,10 @@
 import numpy as np
 
 from mathviz.core.linalg.scaling import SCALINGS
+from mathviz.core.rounding import round_down
 from mathviz.models.shared.line_fit import SCALING_LABELS
 from mathviz.models.shared.table_line import MADE_UP
+from mathviz.models.shared.wording import compact, written_limit
 from mathviz.models.valley import Valley
 
 from ... import marks
@@ -19,6 +21,7 @@ DASHES = {"given": "solid", "centered": "dashed", "standardized": "dotted"}
 def bowl(m: Valley, kind: str) -> Plot:
     problem, run = m.problems[kind], m.runs[kind]
     frame = descent.bowl_frame(m, problem, kind)
+    rate = compact(round_down(run.rate), 3)  # A rate just below the limit must not show above it.
     return Plot(
         kind,
         SCALING_LABELS[kind],
@@ -28,22 +31,21 @@ def bowl(m: Valley, kind: str) -> Plot:
         frame,
         [
             descent.bowl_map(m, problem, frame),
-            marks.trail(run.path, ROLES[kind], dot=5),
+            marks.trail(run.path, ROLES[kind], dot=5, name=SCALING_LABELS[kind]),
             descent.start_handle(m, problem, SCALINGS.index(kind)),
             marks.label("Start", run.path[0], sides=("below", "above"), gap=19),
         ],
         note=f"[[outcome_{kind}]]",
         role=ROLES[kind],
-        facts={"condition": f"[[condition_{kind}]]", "limit": f"[[limit_{kind}]]"}
-        | ({"η": f"[[rate_{kind}]]"} if m.dataset is None else {}),  # A table's are longer.
+        facts={"condition": f"[[condition_{kind}]]", "limit": f"[[safe_limit_{kind}]]"}
+        | ({"η": rate} if m.dataset is None else {}),  # A table's are longer.
         lead=True,
         half=kind != "given",
     )
 
 
 def lines(m: Valley) -> Plot:
-    # A frame that reached from years back to x = 0 would squeeze the data into a sliver.
-    far = m.dataset is not None and abs(m.summary.mean) > 12 * m.summary.deviation > 0
+    far = m.far_from_zero
     frame = descent.data_frame(m) if far else descent.data_frame(m, 0)
     best = m.problems["given"].best_line(m.start)
     pivots = np.array([[x, best[0] + best[1] * x] for x in (0, m.values["mean"])])
@@ -62,13 +64,18 @@ def lines(m: Valley) -> Plot:
             marks.fan(pivots[1], best[1], tilt, frame, "second"),
             *(
                 marks.fitted_line(
-                    m.problems[kind].scaling.to_line(run.path), ROLES[kind], 2.2, DASHES[kind]
+                    m.problems[kind].scaling.to_line(run.path),
+                    ROLES[kind],
+                    2.2,
+                    DASHES[kind],
+                    name=SCALING_LABELS[kind],
+                    across=frame.x,
                 )
                 for kind, run in m.runs.items()
             ),
             descent.data_points(m),
-            marks.ring(origin, "run"),
-            marks.ring(pivots[1], "second"),
+            marks.ring(origin, "run", name="Pivot as given"),
+            marks.ring(pivots[1], "second", name="Pivot centered"),
             marks.label("pivot as given", origin, "run", sides=("above", "right"), gap=14),
             marks.label("pivot centered", pivots[1], "second", sides=("below", "above"), gap=14),
         ],
@@ -90,7 +97,13 @@ def losses(m: Valley) -> Plot:
         [
             descent.loss_floor(m.runs["given"].bowl.floor, frame, "lowest"),
             *(
-                marks.trail(descent.loss_points(run, frame), ROLES[kind], DASHES[kind], dot=2)
+                marks.trail(
+                    descent.loss_points(run),
+                    ROLES[kind],
+                    DASHES[kind],
+                    dot=2,
+                    name=SCALING_LABELS[kind],
+                )
                 for kind, run in m.runs.items()
             ),
         ],
@@ -99,7 +112,7 @@ def losses(m: Valley) -> Plot:
 
 def draw(m: Valley) -> Picture:
     limit = min(problem.bowl.limit for problem in m.problems.values())
-    note = f"the first bowl to diverge does so above [[{limit!r}]]"
+    note = f"the first bowl to diverge does so above {written_limit(limit, m.rate)}"
     return Picture(
         [*(bowl(m, kind) for kind in SCALINGS), lines(m), losses(m)],
         layout=("given centered standardized", "lines lines losses"),
@@ -112,7 +125,7 @@ def draw(m: Valley) -> Picture:
 
 
 def who_slows(before: Valley, after: Valley) -> str:
-    slowed = [k for k in SCALINGS if after.runs[k].verdict_step > before.runs[k].verdict_step + 1]
+    slowed = [k for k in SCALINGS if after.runs[k].verdict_step > before.runs[k].verdict_step]
     return {0: "None", 3: "All three"}.get(len(slowed)) or " and ".join(
         SCALING_LABELS[kind] for kind in slowed
     )

@@ -62,7 +62,7 @@ class Bowl:
 
     @property
     def best_rate(self) -> float:
-        """The fixed rate that shrinks the slowest direction fastest: 2 / (L + μ).
+        """The fixed rate that is best in the long run, from any start: 2 / (L + μ).
 
         In the narrowest valleys that would round to the limit itself, so it stays just below.
         """
@@ -101,12 +101,11 @@ class Bowl:
         """
         if rate > self.limit:
             return None
-        shares = self.shares(start).tolist()
-        decays = [_log_decay(rate * curvature) for curvature in self.curvatures.tolist()]
+        shares, gains = self.shares(start).tolist(), (rate * self.curvatures).tolist()
         target = target_excess(sum(shares), self.spread)
 
         def converged(step: int) -> bool:
-            left = (s * math.exp(2 * step * d) for s, d in zip(shares, decays, strict=True))
+            left = (share * decay(gain, step) for share, gain in zip(shares, gains, strict=True))
             return sum(left) <= target
 
         enough = 1
@@ -116,6 +115,6 @@ class Bowl:
         return steps if steps < COUNTABLE_STEPS else None
 
 
-def _log_decay(pull: float) -> float:
-    """log |1 − pull|, accurate for a tiny pull, and finite at 1."""
-    return math.log1p(-pull) if pull < 0.5 else math.log(max(abs(1 - pull), 1e-300))
+def decay(gain: float, steps: int) -> float:
+    """(1 − gain)²ᵏ after k steps, where the gain is rate · curvature. Accurate for a tiny gain."""
+    return math.exp(2 * steps * math.log1p(-gain)) if gain < 0.5 else (1 - gain) ** (2 * steps)

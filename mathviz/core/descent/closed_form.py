@@ -4,13 +4,15 @@ Each step multiplies the distance along an axis of the bowl by 1 − η · curva
 """
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
 
 from mathviz.core.arrays import Array
+from mathviz.core.rounding import round_down
 
-from .bowl import Bowl
+from .bowl import COUNTABLE_STEPS, Bowl, decay
 from .convergence import target_excess
 
 
@@ -34,14 +36,40 @@ def steps_by_rate(bowl: Bowl, start: Array, rates: Array) -> Array:
         return np.zeros(len(rates))
     target = target_excess(shares.sum(), bowl.spread) / shares.sum()
     shares, curvatures = shares[shares > 0] / shares.sum(), bowl.curvatures[shares > 0]
-    pull = np.outer(curvatures, rates)
-    decay = np.log1p(np.maximum(pull * (pull - 2), 1e-15 - 1))
+    gain = np.outer(curvatures, rates)
+    log_decay = np.log1p(np.maximum(gain * (gain - 2), 1e-15 - 1))
     steps = np.zeros(len(rates))
     for _ in range(12):
-        left = shares[:, None] * np.exp(steps * decay)
+        left = shares[:, None] * np.exp(steps * log_decay)
         total = left.sum(axis=0)
-        steps += np.log(target / total) * total / (left * decay).sum(axis=0)
+        steps += np.log(target / total) * total / (left * log_decay).sum(axis=0)
     return steps
+
+
+def fastest_rate(bowl: Bowl, start: Array) -> float:
+    """The fixed rate that converges in the fewest steps from this start, for two weights.
+
+    After k steps the excess is a (ηL − 1)²ᵏ + b (1 − ημ)²ᵏ, for the start's shares a and b. That
+    is least at η = (1 + r) / (L + rμ) with r²ᵏ⁻¹ = bμ / aL, which tends to 2 / (L + μ) as k grows.
+    Of equally fast rates, one with few digits is chosen.
+    """
+    (a, b), (steep, flat) = bowl.shares(start).tolist(), bowl.curvatures.tolist()
+    if bowl.is_trough or not b:
+        return 1 / steep
+    target, highest = target_excess(a + b, bowl.spread), (1 - 1e-11) * bowl.limit
+
+    def best_for(steps: int) -> float:
+        r = (b * flat / max(a * steep, 1e-100 * b * flat)) ** (1 / (2 * steps - 1))
+        return min((1 + r) / (steep + r * flat), highest)
+
+    def arrives(steps: int, rate: float) -> bool:
+        left = a * decay(rate * steep, steps) + b * decay(rate * flat, steps)
+        return left <= target
+
+    fewest = bisect_left(range(COUNTABLE_STEPS), True, 1, key=lambda k: arrives(k, best_for(k)))
+    exact = best_for(fewest)
+    shorter = (round_down(exact, digits) for digits in range(3, 13))
+    return next((rate for rate in shorter if arrives(fewest, rate)), exact)
 
 
 @dataclass(frozen=True)
@@ -57,11 +85,11 @@ class ErrorHistory:
         """So many steps ahead; a diverging run is followed until its loss has grown 10¹⁰⁰-fold."""
         curved = bowl.curvatures > 0
         curvatures = bowl.curvatures[curved]
-        decay = np.log(np.maximum((1 - rate * curvatures) ** 2, 1e-300))
-        if decay.max() > 0:
-            steps = min(steps, int(100 * math.log(10) / decay.max()))
+        log_decay = np.log(np.maximum((1 - rate * curvatures) ** 2, 1e-300))
+        if log_decay.max() > 0:
+            steps = min(steps, int(100 * math.log(10) / log_decay.max()))
         along = bowl.axes[curved] @ (start - bowl.minimum)
-        growth = np.exp(np.maximum(np.outer(decay, np.arange(steps + 1)), -300))
+        growth = np.exp(np.maximum(np.outer(log_decay, np.arange(steps + 1)), -300))
         squares = along[:, None] ** 2 * growth
         return cls(
             curvatures / 2 @ squares, np.sqrt(curvatures**2 @ squares), np.sqrt(squares.sum(axis=0))

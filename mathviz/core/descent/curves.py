@@ -7,11 +7,11 @@ import numpy as np
 from mathviz.core.arrays import Array
 from mathviz.core.losses import Loss
 
-from .convergence import weights_converged
+from .convergence import from_here_on, weights_converged
 from .gradient_descent import descend, plain
 
 STEPS = 100
-# A walk is cut off where the weight passes this, long before anything overflows.
+# A run is cut off where the weight passes this, long before anything overflows.
 REACH = 1e6
 
 
@@ -54,10 +54,10 @@ CURVES = {
 
 
 @dataclass(frozen=True)
-class Walk:
+class CurveRun:
     """The weights (steps + 1,), how they end, and the step at which that shows.
 
-    `minimum` is the bottom of the valley that the walk ends in. Above the rate `limit`, a step
+    `minimum` is the bottom of the valley that the run ends in. Above the rate `limit`, a step
     near that bottom lands further from it than it began.
     """
 
@@ -68,16 +68,16 @@ class Walk:
     limit: float
 
 
-def walk(curve: Curve, start: float, rate: float) -> Walk:
+def descend_curve(curve: Curve, start: float, rate: float) -> CurveRun:
     """Descend for STEPS steps, or until the weight is out of REACH."""
     with np.errstate(over="ignore", invalid="ignore"):
         path = descend(curve.loss.gradient, np.array([start], float), plain(rate), STEPS)[:, 0]
     path = path[np.logical_and.accumulate(np.abs(path) <= REACH)]
-    valley = np.searchsorted(curve.hilltops, path)
-    minimum, limit = curve.minima[valley[-1]], 2 / curve.curvatures[valley[-1]]
-    slopes = curve.loss.gradient(path)
+    valley = np.searchsorted(curve.hilltops, path[-1])
+    minimum, limit = curve.minima[valley], 2 / curve.curvatures[valley]
+    slopes, distance = curve.loss.gradient(path), np.abs(path - minimum)
     excess = curve.loss.value(path) - curve.loss.value(np.array(minimum, float))
-    unsettled = ~weights_converged(excess, np.abs(path - minimum))
+    converged = weights_converged(excess, distance)
     convex = not curve.hilltops
 
     if path[-1] in curve.hilltops:
@@ -87,14 +87,15 @@ def walk(curve: Curve, start: float, rate: float) -> Walk:
     elif rate == 0:
         ending, step = "frozen", 0
     elif len(path) <= STEPS or (convex and rate > limit):
-        far = np.abs(path - minimum) > (max(3, 2 * abs(start - minimum)) if convex else 10)
-        ending, step = "diverged", max(int(far.argmax()), 1) if far.any() else len(path) - 1
+        steeper = np.r_[False, np.diff(np.abs(slopes)) > 0]
+        gone = from_here_on(steeper & (distance > (max(3, 2 * distance[0]) if convex else 10)))
+        ending, step = "diverged", int(gone.argmax()) if gone.any() else len(path) - 1
     elif convex and rate == limit:
         ending, step = "bouncing", 10
-    elif not unsettled[-1] and (rate < limit or slopes[-1] == 0):
-        ending, step = "converged", int(np.flatnonzero(unsettled).max(initial=0)) + 1
+    elif converged[-1] and (rate < limit or slopes[-1] == 0):
+        ending, step = "converged", max(int(converged.argmax()), 1)
     elif rate > limit:
-        ending, step = "restless", STEPS
+        ending, step = "unstable", STEPS
     else:
-        ending, step = "swinging" if slopes[-1] * slopes[-2] < 0 else "crawling", STEPS
-    return Walk(path, ending, step, minimum, limit)
+        ending, step = "swinging" if np.ptp(np.sign(slopes[-10:])) else "crawling", STEPS
+    return CurveRun(path, ending, step, minimum, limit)

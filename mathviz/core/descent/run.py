@@ -91,8 +91,8 @@ def run_descent(bowl: Bowl, start: Array, rate: float, at_least: int = 0) -> Run
     columns = bowl.column_sizes
     size = np.abs(start * columns).max() + np.abs(bowl.minimum * columns).max()
     along = (path - bowl.minimum) @ bowl.axes.T
-    pulls = snap_weights(along, np.sqrt(bowl.curvatures / 2), size / 10) * bowl.curvatures
-    gradient = snap(pulls @ bowl.axes, np.abs(pulls) @ np.abs(bowl.axes))
+    slopes = snap_weights(along, np.sqrt(bowl.curvatures / 2), size / 10) * bowl.curvatures
+    gradient = snap(slopes @ bowl.axes, np.abs(slopes) @ np.abs(bowl.axes))
     excess = bowl.excess(path)
     above = excess > _round_off(bowl)
     return Run(

@@ -59,6 +59,8 @@ def _snapped(weights: np.ndarray, columns: np.ndarray) -> np.ndarray:
 class LineFit(SeededPoints):
     """Seeded points, some of them moved by hand, and a line to start from."""
 
+    sample_settings = ("n", "offset", "spread", "y_scale", "seed")
+
     w0 = Quantity(
         START[0],
         (-MAX_WEIGHT, MAX_WEIGHT),

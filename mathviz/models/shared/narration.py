@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mathviz.core.descent.convergence import target_excess
 from mathviz.core.descent.run import Run, Verdict
 
 
@@ -29,7 +30,7 @@ def reasons(run: Run) -> np.ndarray:
         return np.select(
             [step == 0, rising & (step >= run.verdict_step), rising],
             ["ready_to_diverge", "diverged", "diverging"],
-            "doomed",
+            "will_diverge",
         )
 
     # The step that led here: did the path turn back after it, and did it aim at the minimum?
@@ -50,10 +51,8 @@ def reasons(run: Run) -> np.ndarray:
 def _ending(run: Run) -> str:
     if run.verdict is Verdict.CONVERGED:
         return "converged"
-    if run.steps_needed is None:
-        return "crawling_for_ever"
-    still_swinging = run.gradient[-1] @ run.gradient[-2] < 0
-    return "crawling_across" if still_swinging else "crawling"
+    across = run.bowl.shares(run.path[-1])[0] > target_excess(run.excess[0], run.bowl.spread)
+    return "crawling_across" if across and run.rate > run.bowl.limit / 2 else "crawling"
 
 
 def outcome(run: Run) -> str:

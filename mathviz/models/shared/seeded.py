@@ -1,6 +1,7 @@
 """The gestures of lessons whose data come from a seed. Each declares the settings for itself."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 from .base import Model, gesture
 from .settings import with_move
@@ -20,6 +21,15 @@ class SeededPoints(Seeded):
     """Its points can also be dragged, which the setting `moved` records."""
 
     moved: Any
+    # The settings that make other points, to which the drags of these points do not belong.
+    sample_settings: ClassVar[tuple[str, ...]] = ()
+
+    def read(self, texts: Mapping[str, str]) -> list[str]:
+        before = [getattr(self, name) for name in self.sample_settings]
+        notices = super().read(texts)
+        if "moved" not in texts and before != [getattr(self, n) for n in self.sample_settings]:
+            self.moved = ()
+        return notices
 
     @gesture
     def move_point(self, x: float, y: float, index: float) -> None:

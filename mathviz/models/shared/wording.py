@@ -1,10 +1,11 @@
 """Numbers in full, for sums that a learner may check by hand."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from mathviz.core.rounding import significant
+from mathviz.core.rounding import round_down, significant
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -12,8 +13,7 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 def written(value: float, digits: int = 6) -> str:
     """Up to so many significant digits, with a true minus sign. Only tiny numbers get a power."""
     if 0 < abs(value) < 1e-9:
-        mantissa, power = f"{value:.2e}".split("e")
-        return f"{written(float(mantissa))}×10{str(int(power)).translate(_RAISED)}"
+        return compact(value, 3)
     text = np.format_float_positional(value + 0.0, digits, fractional=False, trim="-")
     return text.replace("-", "−")
 
@@ -38,3 +38,21 @@ def operands(formula: Callable[..., float], *values: float) -> list[str]:
     result = significant(formula(*values), 3)
     digits = enough_digits(values, lambda *read: significant(formula(*read), 3) == result)
     return [written(value, digits) for value in values]
+
+
+def compact(value: float, digits: int) -> str:
+    """Up to so many significant digits, with a power of ten if the number is tiny or huge."""
+    mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
+    return mantissa.replace("-", "−") + (power and f"×10{str(int(power)).translate(_RAISED)}")
+
+
+def digits_to_subtract(a: float, b: float) -> int:
+    """The digits that a and b need for three of a − b. Quick enough for every step of a run."""
+    lost = math.log10(max(abs(a), abs(b)) / abs(a - b)) if a != b else 0
+    return min(5 + max(int(lost), 0), 16)
+
+
+def written_limit(limit: float, rate: float = 0) -> str:
+    """A stability limit, rounded down to be safe to type, but never to below a safe rate."""
+    digits = next((d for d in range(3, 9) if rate > limit or round_down(limit, d) >= rate), 8)
+    return compact(round_down(limit, digits), digits)
