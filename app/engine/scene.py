@@ -14,10 +14,9 @@ from mathviz.data.tables.table import TableError
 from mathviz.models.shared.base import Model
 from mathviz.models.shared.own_table import TableModel
 
-from ..marks.plot import Handle, Label, Layer, Plot, Series
+from ..marks.plot import Handle, Label, Layer, Plot, Series, glyphs_of
 from ..marks.scales import scaled
 from ..marks.table import Cell
-from ..pages.figures import figure_for
 from .lesson import Lesson
 from .tables import Desk
 
@@ -66,14 +65,15 @@ def _link(model: Model) -> dict[str, Any]:
 
 def _plot(plot: Plot) -> dict[str, Any]:
     plot = scaled(plot)
+    layers = plot.of_kind(Layer)
     return {
         **{name: value for name, value in vars(plot).items() if name != "marks"},
         "x": vars(plot.x),
         "y": vars(plot.y),
         "frame": vars(plot.frame),
-        "figure": Bulk(figure_for(plot)),
+        "figure": Bulk(glyphs_of(layers)),
         "series": [vars(part) for part in plot.of_kind(Series)],
-        "layers": [{**vars(part), "style": None} for part in plot.of_kind(Layer)],
+        "layers": [{**vars(part), "style": None} for part in layers],
         "labels": [vars(part) for part in plot.of_kind(Label)],
         "handles": [vars(part) for part in plot.of_kind(Handle)],
     }

@@ -1,7 +1,9 @@
-"""A plot as plain data. Views make these; Bokeh and the browser draw them."""
+"""A plot as plain data. Views make these; the browser draws them."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -61,6 +63,17 @@ class Layer:
     data: Mapping[str, Any]
     reveal: Reveal = "all"
     spoiler: bool = False
+
+
+def glyphs_of(layers: Iterable[Layer]) -> str:
+    """Each layer's glyph and style, as JSON. The browser keeps its figure while this stays."""
+    return _glyphs(tuple((layer.glyph, layer.style) for layer in layers))
+
+
+@lru_cache(maxsize=512)
+def _glyphs(glyphs: tuple[tuple[str, Style], ...]) -> str:
+    listed = [(glyph, dict(style)) for glyph, style in glyphs]
+    return json.dumps(listed, separators=(",", ":"), default=float)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,8 @@
 """The colors of plots and pages, by what they mean."""
 
-FONT = "Inter, system-ui, sans-serif"
-
-# Role: (light, dark). Figures are built in the light colors, and the browser swaps in the dark
-# ones, so no two roles may share a light color.
+# Role: (light, dark).
 COLORS = {
-    "surface": ("#fffffe", "#14181f"),  # Pure white is a default, which Bokeh leaves unsaid.
+    "surface": ("#ffffff", "#14181f"),
     "card": ("#f4f6fa", "#1e2530"),
     "rule": ("#d8dde5", "#364050"),
     "muted": ("#586578", "#a0adbf"),
@@ -21,10 +18,6 @@ COLORS = {
     "ridge": ("#087a57", "#4fd6a6"),
     "net": ("#2b4fa8", "#9db4ff"),  # elastic net
 }
-
-
-def color(role: str) -> str:
-    return COLORS[role][0]
 
 
 def stylesheet() -> str:

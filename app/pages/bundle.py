@@ -41,6 +41,7 @@ class Bundle:
             f"{folder}/{path.name}": path.read_bytes()
             for folder in ("page", "plot", "transport")
             for path in (assets / "scripts" / folder).iterdir()
+            if PurePath(path.name).suffixes == [".js"]
         }
         styles = sorted((assets / "styles").iterdir(), key=lambda path: path.name)
         contents = {

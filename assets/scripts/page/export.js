@@ -54,7 +54,7 @@ async function cleanedTable(page) {
 
 export function open(page) {
   const { slug, scene } = page;
-  const rows = [...page.plots.values()].map(({ spec, title, figure, moment }) =>
+  const rows = [...page.plots.values()].map(({ spec, title, picture: figure, moment }) =>
     row(
       title.textContent,
       `${slug}-${spec.name}`,

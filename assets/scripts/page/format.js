@@ -45,6 +45,20 @@ export function exact(value) {
 /** A setting in its box: as typed, unless that is longer than the box. */
 export const typed = (value) => String(Number(value.toPrecision(6))).replace("-", "−");
 
+/**
+ * About `count` places on an axis, a round distance apart.
+ * @type {(low: number, high: number, count: number) => number[]}
+ */
+export function linearTicks(low, high, count) {
+  const decade = 10 ** Math.floor(Math.log10((high - low) / count));
+  /** @param {number} stride */
+  const miss = (stride) => Math.abs((high - low) / stride - count);
+  const stride = [1, 2, 5, 10].map((digit) => digit * decade).reduce((a, b) => (miss(b) < miss(a) ? b : a));
+  const first = Math.floor(low / stride);
+  const places = Array.from({ length: Math.ceil(high / stride) - first + 1 }, (_, i) => (first + i) * stride);
+  return places.map((place) => Number(place.toPrecision(15))).filter((place) => low <= place && place <= high);
+}
+
 /** A few round places on a log axis. */
 export function logTicks(low, high) {
   const [first, last] = [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))];
@@ -59,7 +73,7 @@ export function logTicks(low, high) {
 }
 
 /** The labels of an axis, short enough for its margin. */
-export function ticks(values, log) {
+export function tickLabels(values, log = false) {
   const largest = Math.max(...values.map(Math.abs));
   return values.map((value) => {
     const size = Math.abs(value) < 1e-12 * largest && !log ? 0 : Number(Math.abs(value).toPrecision(12));

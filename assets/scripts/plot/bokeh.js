@@ -1,20 +1,35 @@
-// Every use of BokehJS, its private names included. tests/browser fails if an upgrade moves one.
+// The one place that turns marks into Bokeh figures.
+import { applyPatches } from "#plot/bokeh-patches";
+import { TICK_SIZE, TITLE_SIZE } from "#plot/frame";
+import { FONT } from "#plot/look";
 
-import { logTicks, ticks } from "#page/format";
-import { paintInParts, tune } from "#plot/bokeh-tuning";
+/** @import { Plot } from "#messages" */
+/** @import { Columns, Layout, Look } from "#plot/types" */
+/** @typedef {(context: CanvasRenderingContext2D) => void} Painter */
+/** @typedef {{layout: Layout, layers: Columns[], text: Painter}} Picture */
 
-export const loaded = new Promise((resolve) => {
-  if (window.Bokeh) resolve();
-  else document.getElementById("bokeh-script").addEventListener("load", resolve);
-}).then(() => {
-  Bokeh.set_log_level("warn");
-  tune();
-});
+/** @type {Promise<void> | undefined} */
+let loading;
+/** @type {ReturnType<typeof extensions>} */
+let Extended;
+
+/** A canvas keeps the font that it was painted in, so figures wait for that too. */
+export function loadBokeh() {
+  loading ??= Promise.all([
+    window.Bokeh ?? new Promise((done) => document.getElementById("bokeh-script")?.addEventListener("load", done)),
+    document.fonts.load("1em Inter").catch(() => {}),
+  ]).then(() => {
+    Bokeh.set_log_level("warn");
+    applyPatches();
+    Extended = extensions();
+  });
+  return loading;
+}
 
 /** A websocket to Python, and the models of its document by name. */
 export class Session {
   static async open(url, token, query, patience) {
-    await loaded;
+    await loadBokeh();
     const line = new (Bokeh.require("client/connection").ClientConnection)(url, token, query);
     let timer;
     const silence = new Promise((_, reject) => {
@@ -67,123 +82,218 @@ function forget(document) {
   if (place >= 0) Bokeh.documents.splice(place, 1);
 }
 
-/** A Bokeh figure that paints when it is told to, within the same animation frame. */
+/** Models of our own, made the way that Bokeh's guide to extensions shows. */
+function extensions() {
+  const { GlyphRenderer, GlyphRendererView } = Bokeh.require("models/renderers/glyph_renderer");
+  const { Annotation, AnnotationView } = Bokeh.require("models/annotations/annotation");
+
+  /** Stays inside the frame on the overlay canvas too. */
+  class Layer extends GlyphRenderer {}
+  Layer.prototype.default_view = class extends GlyphRendererView {
+    get needs_clip() {
+      return true;
+    }
+  };
+
+  /** Text that we place and paint. */
+  class Text extends Annotation {}
+  Text.prototype.default_view = class extends AnnotationView {
+    get needs_clip() {
+      return false;
+    }
+    /** @param {CanvasRenderingContext2D} context */
+    _paint(context) {
+      this.model.painter(context);
+    }
+  };
+
+  class Ticks extends Bokeh.Models.BasicTickFormatter {
+    /** @param {number[]} places */
+    doFormat(places) {
+      return places.map((place) => this.texts.get(place));
+    }
+  }
+  return /** @type {Record<string, BokehObject>} */ ({ Layer, Text, Ticks });
+}
+
+/**
+ * A layer's style as the attributes of its glyph.
+ * @param {Record<string, unknown>} style
+ * @param {Look} look
+ */
+function attributes(style, { colors, zoom }) {
+  /** @type {(key: string, value: unknown) => unknown} */
+  const attribute = (key, value) => {
+    if (typeof value === "number") return /^(line_width|size|hatch_scale)$/.test(key) ? value * zoom : value;
+    if (typeof value !== "string") return value;
+    if (key.endsWith("_color")) return colors[value];
+    return /(alpha|size|width|height|radius|angle)$/.test(key) ? { field: value } : value;
+  };
+  return Object.fromEntries(Object.entries(style).map(([key, value]) => [key, attribute(key, value)]));
+}
+
+/**
+ * @param {Plot["x"]} axis
+ * @param {Look} look
+ */
+function axisModel({ log, visible }, { colors, zoom }) {
+  const { FixedTicker, LinearAxis, LogAxis, PlainText } = Bokeh.Models;
+  return new (log ? LogAxis : LinearAxis)({
+    visible,
+    ticker: new FixedTicker(),
+    formatter: new Extended.Ticks(),
+    axis_label: new PlainText({ text: "" }), // A string would be typeset if it looked like TeX.
+    axis_line_color: null,
+    major_tick_line_color: null,
+    minor_tick_line_color: null,
+    major_tick_out: 0,
+    minor_tick_out: 0,
+    major_label_standoff: 6,
+    major_label_text_font: FONT,
+    major_label_text_font_size: `${TICK_SIZE * zoom}px`,
+    major_label_text_color: colors.muted,
+    axis_label_standoff: 3,
+    axis_label_text_font: FONT,
+    axis_label_text_font_size: `${TITLE_SIZE * zoom}px`,
+    axis_label_text_font_style: "normal",
+    axis_label_text_color: colors.ink,
+  });
+}
+
+/** A Bokeh figure for one set of glyphs and one look. It paints within the frame in which it is changed. */
 export class Figure {
-  constructor(json) {
-    this.document = Bokeh.require("document").Document.from_json(json);
-    [this.model] = this.document.roots();
-    this.axes = [this.model.below[0], this.model.left[0]];
-    this.axes.forEach((axis, i) => {
-      const log = axis.type === "LogAxis";
-      const linear = axis.ticker.get_ticks_no_defaults.bind(axis.ticker);
-      axis.ticker.get_ticks_no_defaults = (low, high, cross) => {
-        const room = this.view?.frame.bbox[i ? "height" : "width"] / parseFloat(axis.major_label_text_font_size);
-        const count = Math.min(5, Math.max(3, Math.floor(room / (i ? 2 : 4)))) || 5;
-        const named = this.specs[i].ticks?.map(([place]) => place).filter((place) => low <= place && place <= high);
-        if (named || log) return { major: named ?? logTicks(low, high), minor: [] };
-        const crowded = ({ major }) =>
-          !i && major.length * (0.55 * Math.max(...ticks(major).map((text) => text.length)) + 0.5) > room;
-        let choice = linear(low, high, cross, count);
-        for (let fewer = count - 1; fewer >= 2 && crowded(choice); fewer--) choice = linear(low, high, cross, fewer);
-        return choice;
-      };
-      axis.formatter = new (Bokeh.require("models/formatters/basic_tick_formatter").BasicTickFormatter)();
-      axis.formatter.doFormat = (places) => {
-        const names = this.specs[i].ticks && new Map(this.specs[i].ticks);
-        return names ? places.map((place) => names.get(place)) : ticks(places, log);
-      };
+  /** @type {Picture | undefined} */
+  #shown;
+  /** @type {Promise<void> | null} */
+  #painting = null;
+  /** @type {BokehObject} */
+  #view;
+  /** @type {BokehObject[]} */
+  #layerViews = [];
+  /** @type {BokehObject} */
+  #textView;
+
+  /**
+   * @param {Plot} plot
+   * @param {Look} look
+   * @param {Picture} picture
+   */
+  constructor(plot, look, picture) {
+    const { Models } = Bokeh;
+    /** @type {[string, Record<string, unknown>][]} */
+    const glyphs = JSON.parse(plot.figure);
+    // What the player moves is on the overlay canvas, which repaints without the rest. So is
+    // whatever follows it, to keep the order.
+    const firstMoving = plot.layers.findIndex((layer) => layer.reveal !== "all");
+    const renderers = glyphs.map(
+      ([glyph, style], i) =>
+        new Extended.Layer({
+          glyph: new Models[glyph](attributes(style, look)),
+          data_source: new Models.ColumnDataSource(),
+          level: firstMoving >= 0 && i >= firstMoving ? "overlay" : "glyph",
+        }),
+    );
+    const [x_scale, y_scale] = [plot.x, plot.y].map(({ log }) => new (log ? Models.LogScale : Models.LinearScale)());
+    this.model = new Models.Plot({
+      renderers,
+      center: [new Extended.Text({ level: "overlay" })],
+      below: [axisModel(plot.x, look)],
+      left: [axisModel(plot.y, look)],
+      x_scale,
+      y_scale,
+      x_range: new Models.Range1d(),
+      y_range: new Models.Range1d(),
+      sizing_mode: "fixed",
+      title: null,
+      toolbar_location: null,
+      background_fill_color: look.colors.surface,
+      border_fill_color: look.colors.surface,
+      outline_line_color: look.colors.rule,
     });
+    this.#set(picture);
   }
 
-  /** `fit` runs whenever the frame changes size, before the paint that follows. */
-  async mount(element, fit, painted) {
-    const views = new (Bokeh.require("core/view_manager").ViewManager)([], Bokeh.index);
-    this.document.views_manager = views;
-    const view = await views.build_view(this.model);
-    Bokeh.index.add(view);
-    this.layers = this.model.renderers.map((renderer) => view.renderer_views.get(renderer));
-    paintInParts(view, this.layers, (ctx) => this.paintOnTop?.(ctx));
-    this.view = view;
-    // Bokeh's own scheduler waits for a timer and then a frame, which halves the frame rate.
-    view.throttled_paint = async () => this.paintSoon();
-    const afterLayout = view._after_layout.bind(view);
-    view._after_layout = () => {
-      this.model.setv({ hold_render: true }, { silent: true });
-      afterLayout();
-      this.model.setv({ hold_render: false }, { silent: true });
-      fit();
-      this.paintSoon();
-    };
-    view.repainted.connect(painted);
+  /** @param {HTMLElement} element */
+  async mount(element) {
+    const view = await Bokeh.index.build_view(this.model);
+    this.#layerViews = this.model.renderers.map((/** @type {BokehObject} */ model) => view.renderer_views.get(model));
+    this.#textView = view.renderer_views.get(this.model.center[0]);
+    this.#view = view;
     view.build(element);
   }
 
-  paintSoon() {
-    this.painting ??= (async () => {
-      await null; // for the rest of this change
-      if (this.view._invalidate_all) this.view._invalidate_layout_if_needed();
-      if (this.view._invalidate_all || this.view._invalidated_painters.size) this.view.paint();
-      this.painting = null;
-    })();
-  }
-
-  remove() {
-    this.view?.remove();
-    Bokeh.index.delete(this.view);
-    forget(this.document);
-  }
-
-  svg() {
-    return this.view.export("svg").to_blob();
-  }
-
-  /** Painted afresh with `scale` pixels to each of the screen's. */
-  png(scale) {
-    const real = Object.getOwnPropertyDescriptor(window, "devicePixelRatio");
-    Object.defineProperty(window, "devicePixelRatio", { value: scale, configurable: true });
-    try {
-      return this.view.export("png").to_blob();
-    } finally {
-      Object.defineProperty(window, "devicePixelRatio", real);
-    }
-  }
-
-  /** The frame's place on the canvas, in pixels. */
-  get box() {
-    return this.view.frame.bbox;
-  }
-  get xScale() {
-    return this.view.frame.x_scale;
-  }
-  get yScale() {
-    return this.view.frame.y_scale;
-  }
-
-  setRanges(x, y) {
-    this.model.x_range.setv({ start: x[0], end: x[1] });
-    this.model.y_range.setv({ start: y[0], end: y[1] });
-  }
-
-  /** Bokeh would typeset what looks like TeX, so a zero-width space breaks up its delimiters. */
-  setAxes(...specs) {
-    if (JSON.stringify(specs) === JSON.stringify(this.specs)) return;
-    this.specs = specs;
-    this.view?.request_repaint();
-    specs.forEach((spec, i) => {
-      this.axes[i].axis_label = spec.label.replace(/\$(?=\$)|\\(?=[[(])/g, "$&\u200b") || null;
+  /**
+   * Parts that are the same objects as in the last picture are left as they are.
+   * @param {Picture} picture
+   */
+  show(picture) {
+    if (!this.#set(picture)) return;
+    this.#painting ??= Promise.all(this.#layerViews.map((layer) => layer.ready)).then(() => {
+      this.#painting = null;
+      if (!this.#view.is_destroyed) this.#view.paint();
     });
   }
 
-  /** Give a layer its columns. */
-  setData(index, data) {
-    this.layers[index].refill(data);
-    this.paintSoon();
+  /** @param {Picture} picture */
+  #set(picture) {
+    const { model } = this;
+    const { layout, layers, text } = picture;
+    const before = this.#shown;
+    this.#shown = picture;
+    let changed = layout !== before?.layout || text !== before.text;
+    if (layout !== before?.layout) this.#layOut(layout);
+    layers.forEach((data, i) => {
+      if (data === before?.layers[i]) return;
+      model.renderers[i].data_source.setv({ data }, { check_eq: false });
+      changed = true;
+    });
+    model.center[0].painter = text;
+    if (text !== before?.text) this.#textView?.request_paint();
+    return changed;
   }
 
-  /** `paint` gets the context of the overlay canvas, or of an export, after every layer. */
-  setOnTop(paint) {
-    this.paintOnTop = paint;
-    this.view._invalidated_painters.add({ model: { level: "overlay" } });
-    this.paintSoon();
+  /** @param {Layout} layout */
+  #layOut({ x, y, size, left, top, width, height, ticks, titles }) {
+    const { model } = this;
+    model.hold_render = true;
+    model.x_range.setv({ start: x[0], end: x[1] });
+    model.y_range.setv({ start: y[0], end: y[1] });
+    [model.below[0], model.left[0]].forEach((axis, i) => {
+      axis.formatter.texts = new Map(ticks[i]);
+      axis.ticker.ticks = ticks[i].map(([place]) => place);
+      axis.axis_label.text = titles[i];
+    });
+    model.setv({
+      width: size[0],
+      height: size[1],
+      min_border_left: left,
+      min_border_top: top,
+      min_border_right: size[0] - left - width,
+      min_border_bottom: size[1] - top - height,
+    });
+    model.hold_render = false;
+  }
+
+  remove() {
+    this.#view?.remove();
+  }
+
+  /** @returns {Promise<Blob>} */
+  svg() {
+    return this.#view.export("svg").to_blob();
+  }
+
+  /**
+   * @param {number} scale pixels to each of the page's
+   * @returns {Promise<Blob>}
+   */
+  png(scale) {
+    const real = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(window, "devicePixelRatio"));
+    Object.defineProperty(window, "devicePixelRatio", { value: scale, configurable: true });
+    try {
+      return this.#view.export("png").to_blob();
+    } finally {
+      Object.defineProperty(window, "devicePixelRatio", real);
+    }
   }
 }

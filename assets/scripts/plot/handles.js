@@ -1,173 +1,213 @@
 // Buttons laid over a plot, which follow a mouse, a finger or the arrow keys.
+import { fromPixel, toPixel } from "#plot/frame";
 import { at } from "#plot/reveal";
 
+/** @import { Handle } from "#messages" */
+/** @import { Frame, Hand } from "#plot/types" */
+/**
+ * One point of a handle. Moves of one `kind` replace each other on their way to Python.
+ * @typedef {{button: HTMLButtonElement, spec: Handle, index: number, kind: string, pixel: number[], moved: boolean}} Grip
+ */
+
+/** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const SNAP = 4; // pixels
 
-/** The value under a pixel, with no more digits than the pixel can tell. */
-function valueAt(scale, pixel) {
-  const value = scale.invert(pixel);
-  const unit = 10 ** Math.floor(Math.log10(Math.abs(scale.invert(pixel + 1) - value)));
-  return Number((Math.round(value / unit) * unit).toPrecision(12));
+/**
+ * The point under a pixel, with no more digits than the pixel can tell.
+ * @type {(pixel: number[], frame: Frame) => number[]}
+ */
+export function pointAt([x, y], frame) {
+  const next = fromPixel([x + 1, y + 1], frame);
+  return fromPixel([x, y], frame).map((value, axis) => {
+    const unit = 10 ** Math.floor(Math.log10(Math.abs(next[axis] - value)));
+    return Number((Math.round(value / unit) * unit).toPrecision(12));
+  });
 }
 
-export class Handles {
-  buttons = [];
+/** @type {(pixel: number[], frame: Frame, margin?: number) => boolean} */
+const inside = ([x, y], { left, top, width, height }, margin = 0) =>
+  left - margin <= x && x <= left + width + margin && top - margin <= y && y <= top + height + margin;
 
-  /** `hand` is told when a drag begins and ends, and of each move. */
-  constructor(stack, figure, hand) {
-    Object.assign(this, { stack, figure, hand });
-    const canvas = stack.querySelector(".canvas");
+export class Handles {
+  /** @type {Grip[]} */
+  grips = [];
+  /** @type {Frame | undefined} */
+  frame;
+
+  /**
+   * @param {HTMLElement} stack holds the canvas, and gets the buttons
+   * @param {Hand} hand
+   */
+  constructor(stack, hand) {
+    this.stack = stack;
+    this.hand = hand;
+    const canvas = /** @type {HTMLElement} */ (stack.querySelector(".canvas"));
     // A mouse drops and drags in one go. A finger drops with a tap, so that it can still scroll.
     let byTouch = false;
     canvas.onpointerdown = (event) => {
       byTouch = event.pointerType === "touch";
-      if (!byTouch && event.button === 0 && this.drop(event)) this.grab(this.dropper, event, [0, 0]);
+      const grip = !byTouch && event.button === 0 && this.drop(event);
+      if (grip) this.grab(grip, event, [0, 0]);
     };
     canvas.onclick = (event) => {
-      if (byTouch && this.drop(event)) this.settle(this.dropper);
+      const grip = byTouch && this.drop(event);
+      if (grip) this.settle(grip);
     };
   }
 
-  get dropper() {
-    return this.buttons.find((button) => button.spec.drops);
-  }
-
+  /** @param {Handle[]} specs */
   update(specs) {
     const points = specs.flatMap((spec) => Array.from(spec.gesture ? spec.x : [0], (_, index) => ({ spec, index })));
-    this.buttons.splice(points.length).forEach((button) => button.remove());
+    for (const { button } of this.grips.splice(points.length)) button.remove();
     points.forEach(({ spec, index }, i) => {
-      const button = (this.buttons[i] ??= this.create());
-      const many = spec.gesture && spec.x.length > 1;
+      this.grips[i] ??= this.create(spec);
       const kind = `${spec.gesture} ${(spec.first_number ?? 0) + index}`;
-      Object.assign(button, { spec, index, kind });
+      const { button } = Object.assign(this.grips[i], { spec, index, kind });
+      const many = spec.gesture && spec.x.length > 1;
+      const name = many ? `${spec.name} ${index + 1} of ${spec.x.length}` : spec.name;
       button.classList.toggle("needs-python", Boolean(spec.gesture));
-      if (button.dataset.name === `${kind} ${spec.x.length}`) return;
-      button.dataset.name = `${kind} ${spec.x.length}`;
-      button.tabIndex = index === 0 ? 0 : -1;
       button.classList.toggle("subtle", spec.subtle);
-      button.ariaLabel = many ? `${spec.name} ${index + 1} of ${spec.x.length}` : spec.name;
+      if (button.ariaLabel === name) return;
+      button.ariaLabel = name;
+      button.tabIndex = index === 0 ? 0 : -1;
       button.title = `Drag, or use the arrow keys.${many ? " Enter picks the next point." : ""}`;
     });
-    this.stack.classList.toggle("drops", Boolean(this.dropper));
+    this.stack.classList.toggle(
+      "drops",
+      specs.some((spec) => spec.drops),
+    );
   }
 
-  /** Put each button on its point, unless the hand has it or has moved it further. */
-  place(position) {
-    const { xScale, yScale, box } = this.figure();
-    for (const button of this.buttons) {
-      const { spec } = button;
-      const row = spec.gesture ? button.index : position;
-      const pixel = [xScale.compute(at(spec.x, row)), yScale.compute(at(spec.y, row))];
-      if (spec.gesture && button.pixel && (button.classList.contains("held") || this.hand.awaits(button.kind))) {
-        this.put(button, [
-          spec.along === "y" ? pixel[0] : button.pixel[0],
-          spec.along === "x" ? pixel[1] : button.pixel[1],
-        ]);
+  /**
+   * Put each button on its point, unless the hand has it or has moved it further.
+   * @param {number} position
+   * @param {Frame} frame
+   */
+  place(position, frame) {
+    this.frame = frame;
+    for (const grip of this.grips) {
+      const { spec, button, pixel: before } = grip;
+      const row = spec.gesture ? grip.index : position;
+      const pixel = toPixel([at(spec.x, row), at(spec.y, row)], frame);
+      if (spec.gesture && before.length && (button.classList.contains("held") || this.hand.awaits(grip.kind))) {
+        this.put(grip, [spec.along === "y" ? pixel[0] : before[0], spec.along === "x" ? pixel[1] : before[1]]);
         continue;
       }
-      button.hidden = !box.grow_by(2).contains(...pixel);
-      this.put(button, pixel);
+      button.hidden = !inside(pixel, frame, 2);
+      this.put(grip, pixel);
     }
   }
 
-  put(button, pixel) {
-    if (button.pixel?.[0] === pixel[0] && button.pixel[1] === pixel[1]) return;
-    button.pixel = pixel;
-    button.style.translate = `${pixel[0]}px ${pixel[1]}px`;
+  /** @type {(grip: Grip, pixel: number[]) => void} */
+  put(grip, pixel) {
+    if (grip.pixel[0] === pixel[0] && grip.pixel[1] === pixel[1]) return;
+    grip.pixel = pixel;
+    grip.button.style.translate = `${pixel[0]}px ${pixel[1]}px`;
   }
 
+  /** @param {MouseEvent} event */
   pointer(event) {
     const { left, top } = this.stack.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];
   }
 
-  create() {
-    const button = Object.assign(document.createElement("button"), {
-      type: "button",
-      className: "handle",
-      hidden: true,
-    });
+  /** @param {Handle} spec */
+  create(spec) {
+    const button = document.createElement("button");
+    Object.assign(button, { type: "button", className: "handle", hidden: true });
+    /** @type {Grip} */
+    const grip = { button, spec, index: 0, kind: "", pixel: [], moved: false };
     button.onpointerdown = (event) => {
       if (event.button !== 0) return;
       const [x, y] = this.pointer(event);
-      const away = ({ pixel, hidden }) => (hidden ? Infinity : Math.hypot(pixel[0] - x, pixel[1] - y));
-      const nearest = this.buttons.reduce((a, b) => (away(b) < away(a) ? b : a)); // Buttons overlap.
+      /** @param {Grip} other */
+      const away = ({ pixel, button }) => (button.hidden ? Infinity : Math.hypot(pixel[0] - x, pixel[1] - y));
+      const nearest = this.grips.reduce((a, b) => (away(b) < away(a) ? b : a)); // Buttons overlap.
       this.grab(nearest, event, [nearest.pixel[0] - x, nearest.pixel[1] - y]);
     };
     button.onkeydown = (event) => {
       if (event.key in ARROWS) {
-        const stride = event.shiftKey ? 30 : 6;
-        this.move(
-          button,
-          ARROWS[event.key].map((sign, axis) => button.pixel[axis] + sign * stride),
-        );
+        const [across, down] = ARROWS[event.key].map((sign) => sign * (event.shiftKey ? 30 : 6));
+        this.move(grip, [grip.pixel[0] + across, grip.pixel[1] + down]);
       } else if (event.key === "Enter") {
-        const group = this.buttons.filter((other) => other.spec === button.spec && !other.hidden);
-        group.at((group.indexOf(button) + (event.shiftKey ? -1 : 1)) % group.length).focus();
+        const group = this.grips.filter((other) => other.spec === grip.spec && !other.button.hidden);
+        group.at((group.indexOf(grip) + (event.shiftKey ? -1 : 1)) % group.length)?.button.focus();
       } else return;
       event.preventDefault();
     };
     button.onkeyup = () => {
-      if (button.moved) this.settle(button);
+      if (grip.moved) this.settle(grip);
     };
     this.stack.append(button);
-    return button;
+    return grip;
   }
 
+  /**
+   * Move the handle that drops to the pointer, and return it.
+   * @param {MouseEvent} event
+   */
   drop(event) {
     const pixel = this.pointer(event);
-    if (!this.dropper || !this.figure().box.contains(...pixel)) return false;
-    if (this.dropper.spec.gesture) {
-      if (!this.hand.free) return false;
+    const grip = this.grips.find(({ spec }) => spec.drops);
+    if (!grip || !this.frame || !inside(pixel, this.frame)) return null;
+    if (grip.spec.gesture) {
+      if (!this.hand.free) return null;
       this.hand.scrub(0);
     }
-    this.move(this.dropper, pixel);
-    return true;
+    this.move(grip, pixel);
+    return grip;
   }
 
-  grab(button, event, offset) {
+  /** @type {(grip: Grip, event: PointerEvent, offset: number[]) => void} */
+  grab(grip, event, offset) {
+    const { button } = grip;
     event.preventDefault();
     button.hidden = false;
     button.setPointerCapture(event.pointerId);
     button.classList.add("held");
-    button.onpointermove = (move) =>
-      this.move(
-        button,
-        this.pointer(move).map((value, axis) => value + offset[axis]),
-      );
+    button.onpointermove = (move) => {
+      const [x, y] = this.pointer(move);
+      this.move(grip, [x + offset[0], y + offset[1]]);
+    };
     this.hand.holdUntilRelease(event, () => {
       button.onpointermove = null;
       button.classList.remove("held");
-      if (button.moved) this.settle(button);
+      if (grip.moved) this.settle(grip);
     });
   }
 
-  settle(button) {
-    button.moved = false;
-    if (button.spec.settled) this.hand.press(button.spec.settled, []);
+  /** @param {Grip} grip */
+  settle(grip) {
+    grip.moved = false;
+    if (grip.spec.settled) this.hand.press(grip.spec.settled, []);
   }
 
-  move(button, [x, y]) {
-    const { xScale, yScale, box } = this.figure();
-    const { spec } = button;
+  /** @type {(grip: Grip, pixel: number[]) => void} */
+  move(grip, [x, y]) {
+    const { frame } = this;
+    const { spec } = grip;
+    if (!frame) return;
     const pixel = [
-      Math.max(box.left + 1, Math.min(box.right - 1, x)),
-      Math.max(box.top + 1, Math.min(box.bottom - 1, y)),
+      Math.max(frame.left + 1, Math.min(frame.left + frame.width - 1, x)),
+      Math.max(frame.top + 1, Math.min(frame.top + frame.height - 1, y)),
     ];
     if (!spec.gesture) {
-      const away = Array.from(spec.x, (value) => Math.abs(xScale.compute(value) - pixel[0]));
-      return this.hand.scrub(away.indexOf(Math.min(...away)));
+      const away = Array.from(spec.x, (value) => Math.abs(toPixel([value, frame.y[0]], frame)[0] - pixel[0]));
+      this.hand.scrub(away.indexOf(Math.min(...away)));
+      return;
     }
     if (spec.along !== "both") {
       const fixed = spec.along === "x" ? 1 : 0;
-      pixel[fixed] = button.pixel[fixed];
+      pixel[fixed] = grip.pixel[fixed];
     }
-    button.moved = true;
-    const near = ([u, v]) => Math.hypot(xScale.compute(u) - pixel[0], yScale.compute(v) - pixel[1]) <= SNAP;
-    const point = spec.snaps_to.find(near) ?? [valueAt(xScale, pixel[0]), valueAt(yScale, pixel[1])];
-    this.put(button, pixel);
-    const number = spec.first_number === null ? [] : [spec.first_number + button.index];
-    this.hand.move(button.kind, spec.gesture, [...point, ...number]);
+    grip.moved = true;
+    const snapped = spec.snaps_to.find((point) => {
+      const [u, v] = toPixel(point, frame);
+      return Math.hypot(u - pixel[0], v - pixel[1]) <= SNAP;
+    });
+    this.put(grip, pixel);
+    const number = spec.first_number === null ? [] : [spec.first_number + grip.index];
+    this.hand.move(grip.kind, spec.gesture, [...(snapped ?? pointAt(pixel, frame)), ...number]);
   }
 }

@@ -1,81 +1,147 @@
-// Puts each label on the first of its sides that is inside the frame and clear of the others.
+// Gives each label a place that is inside the frame, near its point, and clear of the others.
+import { reach, toPixel } from "#plot/frame";
+import { FONT } from "#plot/look";
+import { arrowhead, at } from "#plot/reveal";
 
-import { fill } from "#page/slots";
-import { arrowhead, at, reach } from "#plot/reveal";
+/** @import { Handle, Label } from "#messages" */
+/** @import { Frame, Look, Measure, Point } from "#plot/types" */
+/** @typedef {{x: number, y: number, width: number, height: number}} Box its middle and its size */
+/** @typedef {Box & {text: string, role: string, leader: Point[]}} Placed */
 
+/** @type {Record<string, Point>} */
 const SIDES = { right: [1, 0], left: [-1, 0], above: [0, -1], below: [0, 1], center: [0, 0] };
-const font = (look) => `bold ${13 * look.zoom}px Inter, system-ui, sans-serif`;
-const ruler = document.createElement("canvas").getContext("2d");
+const AROUND = [0, 1, 2, 3, 4, 5].flatMap((row) =>
+  [1, -1, 0].flatMap((u) => (row ? [-row, row] : u ? [0] : []).map((v) => [u, v])),
+);
+const HANDLE = 27; // pixels across the part of a handle's ring that text must avoid
+const ROUNDS = 3;
 
-function overlap(a, b) {
-  const width = Math.min(a.x + a.w / 2, b.x + b.w / 2) - Math.max(a.x - a.w / 2, b.x - b.w / 2);
-  const height = Math.min(a.y + a.h / 2, b.y + b.h / 2) - Math.max(a.y - a.h / 2, b.y - b.h / 2);
+/** @param {number} zoom */
+export const labelFont = (zoom) => `bold ${13 * zoom}px ${FONT}`;
+
+/** @type {(a: Box, b: Box) => number} The area that two boxes share. */
+export function overlap(a, b) {
+  const width = Math.min(a.x + a.width / 2, b.x + b.width / 2) - Math.max(a.x - a.width / 2, b.x - b.width / 2);
+  const height = Math.min(a.y + a.height / 2, b.y + b.height / 2) - Math.max(a.y - a.height / 2, b.y - b.height / 2);
   return Math.max(width, 0) * Math.max(height, 0);
 }
 
-/** Each label's text, role and middle pixel. `look` gives the theme's colors and the size of its type. */
-export function placeLabels(labels, { position, readings }, frame, figure, look) {
-  ruler.font = font(look);
-  const { left, right, top, bottom } = figure.box;
-  const anchors = labels.flatMap((label) => {
-    let [x, y] = [at(label.x, position), at(label.y, position)];
-    let text = fill(label.text, readings);
-    if (!text || !Number.isFinite(x + y)) return [];
-    if (reach(x, y, frame) > 1.001) {
-      if (label.x.length === 1) return [];
-      [x, y] = arrowhead(x, y, frame)[1];
-      text += " is off the map";
-    }
-    const size = 1.5 * label.gap * look.zoom;
-    return [{ label, text, x: figure.xScale.compute(x), y: figure.yScale.compute(y), w: size, h: size }];
+/** @type {(value: number, low: number, high: number) => number} */
+const clamp = (value, low, high) => (low > high ? (low + high) / 2 : Math.max(low, Math.min(high, value)));
+
+/**
+ * A label's text and the pixel that it names, unless it is not shown.
+ * @param {Label} label
+ * @param {number} position
+ * @param {Frame} frame
+ */
+function anchorOf(label, position, frame) {
+  let [x, y] = [at(label.x, position), at(label.y, position)];
+  let { text } = label;
+  if (!text || !Number.isFinite(x + y)) return [];
+  if (reach(x, y, frame) > 1.001) {
+    if (label.x.length === 1) return [];
+    [x, y] = arrowhead(x, y, frame)[1];
+    text += " is off the map";
+  }
+  return [{ label, text, pixel: toPixel([x, y], frame) }];
+}
+
+/**
+ * A line from a point to a label that had to move away from it.
+ * @type {(point: Point, box: Box, gap: number) => Point[]}
+ */
+function leader([x, y], box, gap) {
+  const end = /** @type {Point} */ ([
+    clamp(x, box.x - box.width / 2, box.x + box.width / 2),
+    clamp(y, box.y - box.height / 2, box.y + box.height / 2),
+  ]);
+  const length = Math.hypot(end[0] - x, end[1] - y);
+  const share = (0.7 * gap) / length;
+  return length < gap + 0.6 * box.height ? [] : [[x + share * (end[0] - x), y + share * (end[1] - y)], end];
+}
+
+/**
+ * Labels take their best place in turn, and then again with all the others in place.
+ * @param {Label[]} labels with their slots filled
+ * @param {Handle[]} handles
+ * @param {number} position
+ * @param {Frame} frame
+ * @param {number} zoom
+ * @param {Measure} measure
+ * @returns {Placed[]}
+ */
+export function placeLabels(labels, handles, position, frame, zoom, measure) {
+  const anchors = labels.flatMap((label) => anchorOf(label, position, frame));
+  /** @type {(pixel: Point, size: number) => Box} */
+  const square = ([x, y], size) => ({ x, y, width: size, height: size });
+  const points = [
+    ...anchors.map(({ label, pixel }) => square(pixel, 1.4 * Math.min(label.gap, 12) * zoom)),
+    ...handles
+      .filter(({ gesture, subtle }) => gesture && !subtle)
+      .flatMap(({ x, y }) => Array.from(x, (_, i) => square(toPixel([x[i], y[i]], frame), HANDLE))),
+  ].filter(({ x, y }) => Number.isFinite(x + y));
+
+  const choices = anchors.map(({ label, text, pixel }) => {
+    const [width, height] = [measure(text, labelFont(zoom)) + 4, 16 * zoom];
+    const preferred = label.sides.map((side) => SIDES[side]);
+    return (label.fixed ? preferred.slice(0, 1) : [...preferred, ...AROUND]).map(([u, v]) => {
+      const gap = label.gap * zoom * (u && v ? 0.7 : 1);
+      const [x, y] = [u * (gap + width / 2), Math.sign(v) * (gap + height * (Math.abs(v) - 0.5))];
+      return {
+        x: clamp(pixel[0] + x, frame.left + width / 2 + 2, frame.left + frame.width - width / 2 - 2),
+        y: clamp(pixel[1] + y, frame.top + height / 2 + 1, frame.top + frame.height - height / 2 - 1),
+        width,
+        height,
+      };
+    });
   });
 
-  const taken = [...anchors];
-  return anchors.map((anchor) => {
-    const [w, h] = [ruler.measureText(anchor.text).width + 4, 16 * look.zoom];
-    const preferred = anchor.label.sides.map((side) => SIDES[side]);
-    const corners = [
-      [1, -1],
-      [-1, -1],
-      [1, 1],
-      [-1, 1],
-    ];
-    const further = [2, 3, 4].flatMap((rows) => [
-      [preferred[0][0], -rows],
-      [preferred[0][0], rows],
-    ]);
-    let best;
-    for (const [rank, [u, v]] of (anchor.label.fixed
-      ? preferred.slice(0, 1)
-      : [...preferred, ...corners, ...further]
-    ).entries()) {
-      const gap = anchor.label.gap * look.zoom * (u && v ? 0.7 : 1);
-      const rise = Math.sign(v) * (gap + h * (Math.abs(v) - 0.5));
-      const box = {
-        x: Math.max(left + w / 2 + 2, Math.min(right - w / 2 - 2, anchor.x + u * (gap + w / 2))),
-        y: Math.max(top + h / 2 + 1, Math.min(bottom - h / 2 - 1, anchor.y + rise)),
-        w,
-        h,
-      };
-      box.cost = taken.reduce((sum, other) => sum + overlap(box, other), rank);
-      if (!best || box.cost < best.cost) best = box;
-      if (best.cost <= rank + 1) break; // No later side can cost less.
-    }
-    taken.push(best);
-    return { text: anchor.text, role: anchor.label.role, x: best.x, y: best.y };
+  /** @type {(Box | null)[]} */
+  const boxes = choices.map((places) => (places.length === 1 ? places[0] : null));
+  for (let round = 0, moved = true; moved && round < ROUNDS; round++) {
+    moved = false;
+    choices.forEach((places, i) => {
+      let [best, least] = [places[0], Infinity];
+      for (let rank = 0; rank < Math.min(places.length, least); rank++) {
+        let cost = rank;
+        for (const point of points) cost += overlap(places[rank], point) / zoom ** 2;
+        for (const [j, box] of boxes.entries()) if (box && j !== i) cost += (3 * overlap(places[rank], box)) / zoom ** 2;
+        if (cost < least) [best, least] = [places[rank], cost];
+      }
+      moved ||= best !== boxes[i];
+      boxes[i] = best;
+    });
+  }
+  return anchors.map(({ label, text, pixel }, i) => {
+    const box = boxes[i] ?? choices[i][0];
+    return { ...box, text, role: label.role, leader: label.fixed ? [] : leader(pixel, box, label.gap * zoom) };
   });
 }
 
-/** Each has a halo, so that it can be read over a line. */
-export function paintLabels(ctx, placed, look) {
-  ctx.save();
-  Object.assign(ctx, { font: font(look), textAlign: "center", textBaseline: "alphabetic", lineJoin: "round" });
-  Object.assign(ctx, { strokeStyle: look.colors.surface, lineWidth: 3 * look.zoom });
-  const drop = 4.5 * look.zoom; // from the middle to the baseline
-  for (const { text, x, y } of placed) ctx.strokeText(text, x, y + drop);
-  for (const { text, role, x, y } of placed) {
-    ctx.fillStyle = look.colors[role];
-    ctx.fillText(text, x, y + drop);
+/**
+ * Each has a halo, so that it can be read over a line.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Placed[]} placed
+ * @param {Look} look
+ */
+export function paintLabels(context, placed, { colors, zoom }) {
+  context.save();
+  for (const { leader, role } of placed) {
+    if (!leader.length) continue;
+    Object.assign(context, { strokeStyle: colors[role], lineWidth: 0.8 * zoom });
+    context.beginPath();
+    context.moveTo(...leader[0]);
+    context.lineTo(...leader[1]);
+    context.stroke();
   }
-  ctx.restore();
+  Object.assign(context, { font: labelFont(zoom), textAlign: "center", textBaseline: "alphabetic" });
+  Object.assign(context, { strokeStyle: colors.surface, lineWidth: 3 * zoom, lineJoin: "round" });
+  const drop = 4.5 * zoom; // from the middle to the baseline
+  for (const { text, x, y } of placed) context.strokeText(text, x, y + drop);
+  for (const { text, role, x, y } of placed) {
+    context.fillStyle = colors[role];
+    context.fillText(text, x, y + drop);
+  }
+  context.restore();
 }

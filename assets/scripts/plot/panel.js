@@ -1,26 +1,57 @@
 // What plots and tables share: a place in the layout, and a caption.
 import { fill, setText } from "#page/slots";
+import { withoutInstructions } from "#plot/instructions";
 
+/** @import { Plot, Table } from "#messages" */
+/** @import { Moment } from "#plot/types" */
+
+/** @template {Plot | Table} Spec */
 export class Panel {
+  /** `caption` sets it, before anything reads it. */
+  spec = /** @type {Spec} */ ({});
+  /** @type {Moment} */
+  moment = { position: 0, readings: {}, asking: false };
+  saved = document.documentElement.classList.contains("saved");
+
+  /** @param {string} templateId */
   constructor(templateId) {
-    this.element = document.getElementById(templateId).content.firstElementChild.cloneNode(true);
-    [this.title, this.note] = ["strong", ".note"].map((name) => this.element.querySelector(name));
+    const { content } = /** @type {HTMLTemplateElement} */ (document.getElementById(templateId));
+    this.element = /** @type {HTMLElement} */ (content.children[0].cloneNode(true));
+    this.title = this.part("strong");
+    this.note = this.part(".note");
   }
 
-  update(spec) {
+  /** @param {string} selector */
+  part(selector) {
+    return /** @type {HTMLElement} */ (this.element.querySelector(selector));
+  }
+
+  /** @param {Spec} spec */
+  caption(spec) {
     this.spec = spec;
-    this.element.style.gridArea = this.element.dataset.plot = spec.name;
-    for (const flag of ["lead", "half", "spoiler"]) this.element.classList.toggle(flag, Boolean(spec[flag]));
-    this.title.parentNode.classList.toggle("live", (spec.title + spec.note).includes("[["));
+    const { classList, dataset, style } = this.element;
+    style.gridArea = dataset.plot = spec.name;
+    classList.toggle("lead", spec.lead);
+    classList.toggle("spoiler", spec.spoiler);
+    classList.toggle("half", "half" in spec && spec.half);
+    this.title.parentElement?.classList.toggle("live", (spec.title + spec.note).includes("[["));
     this.title.className = `in-${spec.role}`;
   }
 
-  /** Show a moment: a position in the run, its readings, and whether Predict is asking. */
+  /**
+   * A text with its slots filled. In a saved file, it does not ask for what only Python can do.
+   * @param {string} text
+   */
+  words(text) {
+    return fill(this.saved ? withoutInstructions(text) : text, this.moment.readings);
+  }
+
+  /** @param {Moment} moment */
   show(moment) {
     this.moment = moment;
     const { title, note } = this.spec;
     setText(this.title, fill(title, moment.readings));
-    setText(this.note, moment.asking && note.includes("[[") ? "" : fill(note, moment.readings));
+    setText(this.note, moment.asking && note.includes("[[") ? "" : this.words(note));
   }
 
   remove() {

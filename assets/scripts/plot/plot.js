@@ -1,129 +1,181 @@
 // One plot of the scene: its caption, its Bokeh figure, and the handles over it.
-
 import { fill, setText } from "#page/slots";
-import { Figure, loaded } from "#plot/bokeh";
+import { Figure, loadBokeh } from "#plot/bokeh";
+import { layOut } from "#plot/frame";
 import { Handles } from "#plot/handles";
 import { paintLabels, placeLabels } from "#plot/labels";
+import { textMeasure } from "#plot/look";
 import { Panel } from "#plot/panel";
-import { reach, reveal } from "#plot/reveal";
+import { revealed } from "#plot/reveal";
 
-const same = (a, b) => a && Object.keys(b).every((key) => a[key] === b[key] || equalLists(a[key], b[key]));
-const equalLists = (a, b) => a?.every && a.length === b.length && a.every((value, i) => value === b[i]);
+/** @import { Plot as Spec } from "#messages" */
+/** @import { Picture } from "#plot/bokeh" */
+/** @import { Camera } from "#plot/camera" */
+/** @import { Column, Columns, Hand, Layout, Look, Moment, Point } from "#plot/types" */
 
-/** The axis ranges that show a frame in so many pixels. */
-function ranges({ x, y, equal, keep }, width, height, log) {
-  const fit = (x, y) => {
-    const unit = Math.max((x[1] - x[0]) / width, (y[1] - y[0]) / height);
-    const widen = ([low, high], pixels) => [(low + high - unit * pixels) / 2, (low + high + unit * pixels) / 2];
-    return { x: equal ? widen(x, width) : x, y: equal ? widen(y, height) : y, width, height, equal, log };
-  };
-  const frame = fit(x, y);
-  if (keep.every((point) => reach(...point, frame) <= 1.001)) return frame;
-  const cover = (span, axis) => {
-    const [to, back] = log[axis] ? [Math.log, Math.exp] : [Number, Number];
-    const values = [...span, ...keep.map((point) => point[axis])].map(to);
-    const [low, high] = [Math.min(...values), Math.max(...values)];
-    return [low - 0.06 * (high - low), high + 0.06 * (high - low)].map(back);
-  };
-  return fit(cover(x, 0), cover(y, 1));
-}
+/** @type {(a: Column, b: Column) => boolean} */
+const sameColumn = (a, b) => a === b || (a.length === b.length && a.every((value, i) => Object.is(value, b[i])));
+/** @type {(a: Columns | undefined, b: Columns) => Columns} The old columns, if the new ones equal them. */
+const kept = (a, b) => (a && Object.keys(b).every((name) => a[name] && sameColumn(a[name], b[name])) ? a : b);
 
+/** @extends {Panel<Spec>} */
 export class Plot extends Panel {
+  /** Settles once the figure shows the latest scene. */
+  built = Promise.resolve();
+  #builds = 0;
+  #identity = "";
+  #measure = textMeasure();
+  #labels = "";
+  /** @type {Point} */
+  #size = [0, 0];
+  /** @type {Spec["frame"] | undefined} */
+  #wanted;
+  /** @type {Figure | undefined} */
+  #figure;
+  /** @type {Camera | undefined} */
+  #camera;
+  /** @type {Layout | undefined} */
+  #layout;
+  /** @type {Picture | undefined} */
+  picture;
+  /** @type {Look} */
+  look = { name: "", zoom: 1, colors: {} };
+
+  /** @param {Hand} hand */
   constructor(hand) {
     super("plot-template");
-    [this.facts, this.canvas] = [".facts", ".canvas"].map((name) => this.element.querySelector(name));
-    this.handles = new Handles(this.canvas.parentNode, () => this.figure, hand);
+    this.facts = this.part(".facts");
+    this.canvas = this.part(".canvas");
+    this.handles = new Handles(this.part(".stack"), hand);
+    this.resizing = new ResizeObserver(([{ contentRect }]) => {
+      this.#resize(contentRect);
+      if (this.#layout) this.#draw();
+      else if (!this.#builds) this.#rebuild();
+    });
+    this.resizing.observe(this.canvas);
   }
 
-  /** Take a new scene's plot. While the hand `holds` something, the axes keep their frame. */
+  /**
+   * Take a new scene's plot. While the hand `holds` something, the axes keep their frame.
+   * @param {Spec} spec
+   * @param {Look} look
+   * @param {boolean} holds
+   */
   update(spec, look, holds) {
-    const rebuild = spec.figure !== this.spec?.figure || look !== this.look;
-    super.update(spec);
+    this.caption(spec);
+    const { figure, layers, solid, x, y } = spec;
+    const axes = [x.log, x.visible, y.log, y.visible];
+    const identity = [look.name, solid, axes, layers.map((layer) => layer.reveal), figure].join();
+    const another = identity !== this.#identity;
+    this.#identity = identity;
     this.look = look;
-    if (!holds || rebuild) this.wanted = spec.frame;
-    this.element.classList.toggle("bare", !spec.y.visible);
+    if (!holds || another) this.#wanted = spec.frame;
+    this.element.classList.toggle("bare", !y.visible);
     this.handles.update(spec.handles);
-    if (rebuild) this.built = Promise.resolve(this.built ?? loaded).then(() => this.build());
-    else if (this.frame) this.fit();
+    if (another) this.#rebuild();
+    else this.#fit();
   }
 
-  async build() {
-    this.figure?.remove();
-    this.source = this.spec.figure;
-    this.shown = [];
-    this.frame = this.labels = null;
-    const { spec } = this;
-    this.camera?.remove();
-    this.camera = null;
-    if (spec.solid) this.camera = new (await import("#plot/camera")).Camera(this.canvas, () => this.draw());
-    this.figure = new Figure(JSON.parse(spec.figure, this.look.restyle));
-    this.figure.setAxes(spec.x, spec.y);
-    const laidOut = () => {
-      this.fit();
-      this.draw();
-    };
-    await this.figure.mount(this.canvas, laidOut, () => this.handles.place(this.moment.position));
-  }
-
-  async remove() {
+  remove() {
     super.remove();
-    await this.built;
-    this.figure.remove();
+    this.resizing.disconnect();
+    this.#builds++;
+    this.#identity = "";
+    this.#clear();
   }
 
-  fit() {
-    const { width, height } = this.figure.box;
-    if (width <= 0 || height <= 0) return;
-    const frame = ranges(this.wanted, width, height, [this.spec.x.log, this.spec.y.log]);
-    if (!same(this.frame, frame)) this.frame = frame;
-    this.figure.setRanges(frame.x, frame.y);
-    this.figure.setAxes(this.spec.x, this.spec.y);
+  #clear() {
+    this.#figure?.remove();
+    this.#camera?.remove();
+    this.#figure = this.#camera = this.#layout = this.picture = undefined;
   }
 
+  #rebuild() {
+    this.#builds++;
+    this.built = this.built.then(() => this.#build().finally(() => this.#builds--));
+  }
+
+  /** Each wait may end with another figure wanted, or none. Its own build then follows. */
+  async #build() {
+    const [, module] = await Promise.all([loadBokeh(), this.spec.solid && import("#plot/camera")]);
+    const identity = this.#identity;
+    if (this.#builds > 1 || !identity) return;
+    this.#clear();
+    if (module) this.#camera = new module.Camera(this.canvas, () => this.#draw());
+    this.#size = [0, 0];
+    this.#resize(this.canvas.getBoundingClientRect(), true);
+    const layout = this.#layout;
+    if (!layout) return;
+    const figure = new Figure(this.spec, this.look, this.#compose(layout));
+    await figure.mount(this.canvas);
+    if (this.#builds > 1) return figure.remove();
+    this.#figure = figure;
+    this.#fit(true);
+    this.#draw(true);
+  }
+
+  /** @param {DOMRectReadOnly} box */
+  #resize({ width, height }, now = false) {
+    if (width < 1 || height < 1) return;
+    this.#size = [Math.floor(width + 0.01), Math.floor(height + 0.01)];
+    this.#fit(now);
+  }
+
+  /** Unless it is `now`, this waits for a figure that is being built. */
+  #fit(now = false) {
+    if (!this.#wanted || !this.#size[0] || (!now && (this.#builds || !this.#figure))) return;
+    const layout = layOut({ ...this.spec, frame: this.#wanted }, this.#size, this.look.zoom, this.#measure);
+    if (JSON.stringify(layout) !== JSON.stringify(this.#layout)) this.#layout = layout;
+  }
+
+  /** @param {Moment} moment */
   show(moment) {
     super.show(moment);
     const { spec } = this;
-    const filled = (text) => fill(text, moment.readings);
     const facts = Object.entries(spec.facts);
     if (this.facts.children.length !== facts.length)
       this.facts.innerHTML = "<span><span></span> <b></b></span>".repeat(facts.length);
     facts.forEach(([name, value], i) => {
-      setText(this.facts.children[i].firstChild, filled(name));
-      setText(this.facts.children[i].lastChild, moment.asking ? "?" : filled(value));
+      const [nameElement, valueElement] = this.facts.children[i].children;
+      setText(nameElement, fill(name, moment.readings));
+      setText(valueElement, moment.asking ? "?" : fill(value, moment.readings));
     });
-    this.canvas.ariaLabel = filled(moment.asking ? spec.title : spec.description);
-    this.built.then(() => this.draw());
+    this.canvas.ariaLabel = fill(moment.asking ? spec.title : spec.description, moment.readings);
+    this.#draw();
   }
 
-  /** Move the marks on, and leave the text. */
+  /**
+   * Move the marks on, and leave the text.
+   * @param {Moment} moment
+   */
   glide(moment) {
     this.moment = moment;
-    this.draw();
+    this.#draw();
   }
 
-  draw() {
-    const { figure, frame, moment, spec } = this;
-    if (!frame || this.source !== spec.figure) return;
-    const put = (index, data) => {
-      if (!same(this.shown[index], data)) figure.setData(index, (this.shown[index] = data));
-    };
-    const { layers, labels } = this.camera?.see(spec) ?? spec;
-    layers.forEach((layer, index) => {
-      const data = reveal[layer.reveal](layer.data, moment.position, frame, layer.glyph);
-      const hidden = layer.spoiler && moment.asking;
-      put(index, hidden ? Object.fromEntries(Object.keys(data).map((name) => [name, []])) : data);
-    });
-    const placed = placeLabels(
-      labels.filter((label) => !(label.spoiler && moment.asking)),
-      moment,
-      frame,
-      figure,
-      this.look,
-    );
-    if (placed.length !== this.labels?.length || !placed.every((label, i) => same(this.labels[i], label))) {
-      this.labels = placed;
-      figure.setOnTop((ctx) => paintLabels(ctx, placed, this.look));
-    }
-    this.handles.place(moment.position);
+  #draw(now = false) {
+    if (!this.#figure || !this.#layout || (this.#builds && !now)) return;
+    this.#figure.show(this.#compose(this.#layout));
+    this.handles.place(this.moment.position, this.#layout);
+  }
+
+  /**
+   * The picture of this scene and moment. What has not changed stays the same object.
+   * @param {Layout} layout
+   */
+  #compose(layout) {
+    const { moment, spec, look, picture: before } = this;
+    const seen = this.#camera?.see(spec) ?? spec;
+    const layers = seen.layers.map((layer, i) => kept(before?.layers[i], revealed(layer, moment, layout)));
+    const labels = seen.labels
+      .filter((label) => !(label.spoiler && moment.asking))
+      .map((label) => ({ ...label, text: this.words(label.text) }));
+    const placed = placeLabels(labels, spec.handles, moment.position, layout, look.zoom, this.#measure);
+    const summary = JSON.stringify(placed);
+    /** @type {Picture["text"]} */
+    const text = before && summary === this.#labels ? before.text : (context) => paintLabels(context, placed, look);
+    this.#labels = summary;
+    this.picture = { layout, layers, text };
+    return this.picture;
   }
 }

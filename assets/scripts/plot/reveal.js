@@ -1,64 +1,70 @@
 // A layer's columns at a position in the run. Between two steps, Play glides from one to the next.
-// The kinds are listed in app/plots/plot.py.
+// The kinds are listed in app/marks/plot.py.
+import { inData, inFrame, reach } from "#plot/frame";
+
+/** @import { Layer } from "#messages" */
+/** @import { Columns, Frame, Moment, Numbers } from "#plot/types" */
+/** @typedef {Record<string, Numbers>} Flat columns that have no rows */
 
 const NOTHING = { x: [], y: [] };
 const FAR = 1000; // frames away; a canvas cannot draw to points much further out
 
-/** A column's value at a position, which may lie between two rows or past the last. */
+/** @type {(from: number, to: number, part: number) => number} */
+const blend = (from, to, part) => (Number.isNaN(to) ? from : from + part * (to - from));
+
+/**
+ * A column's value at a position, which may lie between two rows or past the last.
+ * @param {ArrayLike<number>} column
+ * @param {number} position
+ */
 export function at(column, position) {
   const row = Math.min(Math.floor(position), column.length - 1);
-  const part = position - row;
-  const [from, to] = [column[row], column[row + 1]];
-  if (part === 0 || to === undefined) return from;
-  const blend = (a, b) => (Number.isNaN(b) ? a : a + part * (b - a));
-  return typeof from === "number" ? blend(from, to) : from.map((value, i) => blend(value, to[i]));
+  return position === row || row + 1 >= column.length ? column[row] : blend(column[row], column[row + 1], position - row);
 }
 
-const warps = (log) => (log ? [Math.log, Math.exp] : [Number, Number]);
-
-/** A point in half-frames from the frame's middle, so that the edges are at ±1. */
-function inFrame(point, frame) {
-  return [frame.x, frame.y].map((span, axis) => {
-    const [value, low, high] = [point[axis], ...span].map(warps(frame.log[axis])[0]);
-    return (2 * value - low - high) / (high - low);
-  });
+/**
+ * The same for a column whose values are rows.
+ * @param {Numbers[]} rows
+ * @param {number} position
+ */
+function rowAt(rows, position) {
+  const row = Math.min(Math.floor(position), rows.length - 1);
+  if (position === row || row + 1 >= rows.length) return rows[row];
+  return rows[row].map((value, i) => blend(value, rows[row + 1][i], position - row));
 }
 
-function inData(point, frame) {
-  return [frame.x, frame.y].map((span, axis) => {
-    const [to, back] = warps(frame.log[axis]);
-    const [low, high] = span.map(to);
-    return back((low + high + point[axis] * (high - low)) / 2);
-  });
-}
-
-/** Above 1, a point is outside the frame. */
-export const reach = (x, y, frame) => Math.max(...inFrame([x, y], frame).map(Math.abs));
-
-/** End a path where it gets too far away to draw, keeping the direction in which it left. */
+/**
+ * End a path where it gets too far away to draw, keeping the direction in which it left.
+ * @type {(x: Numbers, y: Numbers, frame: Frame) => Flat}
+ */
 function drawable(x, y, frame) {
-  for (let i = 1; i < x.length; i++) {
+  for (let i = 1; i < x.length && !frame.log.includes(true); i++) {
     const distance = reach(x[i], y[i], frame);
-    if (distance > FAR && !frame.log.includes(true)) {
-      const share = FAR / distance;
-      const cut = (column) => [...column.slice(0, i), column[i - 1] + share * (column[i] - column[i - 1])];
+    if (distance > FAR) {
+      /** @param {Numbers} column */
+      const cut = (column) => [...column.slice(0, i), blend(column[i - 1], column[i], FAR / distance)];
       return { x: cut(x), y: cut(y) };
     }
   }
   return { x, y };
 }
 
+/** @type {WeakMap<Flat, {frame: Frame, line: Flat}>} */
 const boundedLines = new WeakMap();
 
-/** A curve whose far points are pulled in to where a canvas can draw them. */
+/**
+ * A curve whose far points are pulled in to where a canvas can draw them.
+ * @type {(data: Flat, frame: Frame) => Flat}
+ */
 function bounded(data, frame) {
+  if (frame.log.includes(true)) return data;
   const known = boundedLines.get(data);
   if (known?.frame === frame) return known.line;
   let line = data;
   data.x.forEach((x, i) => {
     const point = inFrame([x, data.y[i]], frame);
     const distance = Math.max(...point.map(Math.abs));
-    if (!(distance > FAR) || frame.log.includes(true)) return;
+    if (!(distance > FAR)) return;
     if (line === data) line = { x: data.x.slice(), y: data.y.slice() };
     // On a map the direction matters; on a graph, the x at which the curve leaves.
     const pulled = point.map((value) =>
@@ -70,7 +76,10 @@ function bounded(data, frame) {
   return line;
 }
 
-/** An arrowhead just inside the frame that points at an outside point: barb, tip, barb. */
+/**
+ * An arrowhead just inside the frame that points at an outside point: barb, tip, barb.
+ * @type {(x: number, y: number, frame: Frame) => number[][]}
+ */
 export function arrowhead(x, y, frame) {
   const sizes = [frame.width / 2, frame.height / 2];
   const point = inFrame([x, y], frame);
@@ -78,20 +87,18 @@ export function arrowhead(x, y, frame) {
   const onEdge = point.map((value) => Math.max(-1, Math.min(1, value / distance)));
   const [u, v] = frame.equal ? onEdge.map((value, axis) => value * sizes[axis]) : onEdge.map(Math.trunc);
   const tip = onEdge.map((value, axis) => value * (sizes[axis] - 5));
+  /** @param {number} turn */
   const barb = (turn) => [Math.cos, Math.sin].map((wave, axis) => tip[axis] - 13 * wave(Math.atan2(v, u) + turn));
-  return [barb(0.5), tip, barb(-0.5)].map((pixels) =>
-    inData(
-      pixels.map((value, axis) => value / sizes[axis]),
-      frame,
-    ),
-  );
+  return [barb(0.5), tip, barb(-0.5)].map(([across, up]) => inData([across / sizes[0], up / sizes[1]], frame));
 }
 
-export const reveal = {
-  all: (data, position, frame, glyph) => (glyph === "Line" ? bounded(data, frame) : data),
+/** @type {Record<Exclude<Layer["reveal"], "row">, (data: Flat, position: number, frame: Frame, glyph: string) => Flat>} */
+const REVEALS = {
+  all: (data, _position, frame, glyph) => (glyph === "Line" ? bounded(data, frame) : data),
 
   trail({ x, y }, position, frame, glyph) {
     const rows = Math.floor(position) + 1;
+    /** @param {Numbers} column */
     const shown = (column) =>
       glyph === "Line" && rows < column.length && position % 1
         ? [...column.slice(0, rows), at(column, position)]
@@ -101,18 +108,9 @@ export const reveal = {
 
   current: ({ x, y }, position) => (x.length ? { x: [at(x, position)], y: [at(y, position)] } : NOTHING),
 
-  row: (data, position) =>
-    Object.fromEntries(
-      Object.entries(data).map(([name, column]) => [
-        name,
-        typeof column[0] === "object" ? at(column, position) : column,
-      ]),
-    ),
-
   next({ x, y }, position, frame) {
     if (!x.length || reach(at(x, position), at(y, position), frame) > 3) return NOTHING;
-    const ends = (column) => [at(column, position), at(column, position + 1)];
-    return drawable(ends(x), ends(y), frame);
+    return drawable([at(x, position), at(x, position + 1)], [at(y, position), at(y, position + 1)], frame);
   },
 
   edge({ x, y }, position, frame) {
@@ -133,6 +131,7 @@ export const reveal = {
 
   gaps({ w0, w1, x, y }, position, frame) {
     const [intercept, slope] = [at(w0, position), at(w1, position)];
+    /** @param {number} value */
     const onFrame = (value) => Math.max(frame.y[0], Math.min(frame.y[1], value));
     return {
       x: [...x].flatMap((value) => [value, value, NaN]),
@@ -140,3 +139,23 @@ export const reveal = {
     };
   },
 };
+
+/** @type {(column: Columns[string]) => column is Numbers[]} */
+export const hasRows = (column) => typeof column[0] === "object";
+
+/**
+ * @param {Layer} layer
+ * @param {Pick<Moment, "position" | "asking">} moment
+ * @param {Frame} frame
+ * @returns {Columns}
+ */
+export function revealed({ data, glyph, reveal, spoiler }, { position, asking }, frame) {
+  /** @type {(columns: Columns, change: (column: Columns[string]) => Numbers) => Flat} */
+  const each = (columns, change) =>
+    Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, change(column)]));
+  const shown =
+    reveal === "row"
+      ? each(data, (column) => (hasRows(column) ? rowAt(column, position) : column))
+      : REVEALS[reveal](/** @type {Flat} */ (data), position, frame, glyph);
+  return spoiler && asking ? each(shown, () => []) : shown;
+}

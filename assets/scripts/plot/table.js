@@ -33,7 +33,7 @@ export class Table extends Panel {
   }
 
   update(spec) {
-    super.update(spec);
+    this.caption(spec);
     this.cells = [spec.header, ...spec.rows].map((row) => row.map(asCell));
     const shape = JSON.stringify(this.cells.map((row) => row.map(({ edit, press }) => [edit, press])));
     if (shape === this.shape) return;
