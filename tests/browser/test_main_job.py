@@ -166,15 +166,13 @@ def test_a_handle_that_appears_while_its_move_is_unanswered_gets_a_place(visit):
     student = visit("/valley")
     placed = student.page.evaluate(
         """async () => {
-            const { Handles } = await import("handles");
+            const { Handles } = await import("#plot/handles");
             const stack = document.querySelector(".stack").cloneNode(true);
-            const scale = { compute: (value) => 10 * value };
-            const box = { grow_by: () => ({ contains: () => true }) };
-            const figure = () => ({ xScale: scale, yScale: scale, box });
-            const handles = new Handles(stack, figure, { awaits: () => true });
+            const box = { left: 0, top: 0, width: 40, height: 40 };
+            const handles = new Handles(stack, { awaits: () => true });
             handles.update([{ gesture: "move", x: [1], y: [2], along: "x", first_number: null }]);
-            handles.place(0);
-            return handles.buttons[0].pixel;
+            handles.place(0, { ...box, x: [0, 4], y: [0, 4], log: [false, false] });
+            return handles.grips[0].pixel;
         }"""
     )
     assert placed == [10, 20]

@@ -95,7 +95,8 @@ function paintInParts() {
   patch("models/plots/plot_canvas", "PlotView", (original) => ({
     paint() {
       this.canvas_view.primary.clear = () => {};
-      this.layersOnly = !this._invalidate_all && [...this._invalidated_painters].every(({ model }) => model.level !== "guide");
+      this.layersOnly =
+        !this._invalidate_all && [...this._invalidated_painters].every(({ model }) => model.level !== "guide");
       original.paint.call(this);
       this.layersOnly = false;
     },

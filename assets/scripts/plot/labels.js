@@ -106,7 +106,8 @@ export function placeLabels(labels, handles, position, frame, zoom, measure) {
       for (let rank = 0; rank < Math.min(places.length, least); rank++) {
         let cost = rank;
         for (const point of points) cost += overlap(places[rank], point) / zoom ** 2;
-        for (const [j, box] of boxes.entries()) if (box && j !== i) cost += (3 * overlap(places[rank], box)) / zoom ** 2;
+        for (const [j, box] of boxes.entries())
+          if (box && j !== i) cost += (3 * overlap(places[rank], box)) / zoom ** 2;
         if (cost < least) [best, least] = [places[rank], cost];
       }
       moved ||= best !== boxes[i];

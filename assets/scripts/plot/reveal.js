@@ -19,7 +19,9 @@ const blend = (from, to, part) => (Number.isNaN(to) ? from : from + part * (to -
  */
 export function at(column, position) {
   const row = Math.min(Math.floor(position), column.length - 1);
-  return position === row || row + 1 >= column.length ? column[row] : blend(column[row], column[row + 1], position - row);
+  return position === row || row + 1 >= column.length
+    ? column[row]
+    : blend(column[row], column[row + 1], position - row);
 }
 
 /**
