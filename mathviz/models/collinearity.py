@@ -7,7 +7,7 @@ import numpy as np
 
 from mathviz.core.descent.bowl import Bowl
 from mathviz.core.regularization import penalty
-from mathviz.core.regularization.collinearity import condition_number, refit, twins
+from mathviz.core.regularization.collinearity import condition_number, correlated_columns, refit
 from mathviz.core.rounding import snap
 
 from .shared.base import Values, gesture
@@ -76,7 +76,7 @@ class Collinearity(Seeded):
         if self.worked:
             return FOUR_ROWS
         # Rounded, so that the columns are equal or clearly differ.
-        return twins(self.n, round(self.gap, 4), np.random.default_rng([self.seed, 0]))
+        return correlated_columns(self.n, round(self.gap, 4), np.random.default_rng([self.seed, 0]))
 
     @cached_property
     def Y(self) -> np.ndarray:
@@ -127,6 +127,7 @@ class Collinearity(Seeded):
             "y": self.Y[0],
             "rows": len(self.X),
             "correlation": _near_one(float(np.corrcoef(self.X.T)[0, 1])),
+            "inflation": self._variance_inflation(),
             "condition": plain,
             "ridge_condition": ridge,
             "ridge_alpha": penalty.ridge_alpha(self.lam, len(self.X)),
@@ -139,6 +140,11 @@ class Collinearity(Seeded):
             "finding": self._finding(),
         }
 
+    def _variance_inflation(self) -> float | str:
+        """1 / (1 − r²) for the twins, whose correlation r is 1 − gap²/2."""
+        squared = round(float(self.gap), 4) ** 2
+        return 1 / (squared * (1 - squared / 4)) if squared else "infinite"
+
     def _finding(self) -> str:
         """What the chosen method makes of the twins, as its refits show it."""
         method, refits = self.method, self.fits[self.method][1:]
@@ -148,15 +154,20 @@ class Collinearity(Seeded):
             return {"plain": "nudged", "ridge": "nudged_ridge"}.get(method, "nudged_other")
         if not refits.any():
             return "all_zero"
-        if self.bowl.is_trough:
-            pure = method == "lasso" or (method == "net" and self.rho == penalty.LASSO)
-            return "tie" if method == "plain" else "tie_lasso" if pure else "tie_shared"
+        if self.bowl.is_trough and self.fits[method][0].any():
+            if self.fits[method][0, 1] == 0:
+                return "tie_lasso"
+            has_squares = method == "ridge" or (method == "net" and self.rho < penalty.LASSO)
+            return "tie_shared" if has_squares else "tie"
         if self.noise == 0:
             return "no_noise"
-        if not refits.all():
-            return f"drops_{method}" if method in ("lasso", "net") else "agree"
+        if method in ("lasso", "net") and not refits.all():
+            return f"drops_{method}"
         if method == "plain":
-            return "scatter" if refits[:, 0].std() > 2 * refits.sum(axis=1).std() else "agree"
+            each, total = refits.std(axis=0), refits.sum(axis=1).std()
+            if each.max() <= 1.5 * total:
+                return "agree"
+            return "scatter" if each.min() > 3 * total else "spreads"
         uneven = np.abs(refits[:, 0] - refits[:, 1]).mean() / np.abs(refits).sum(axis=1).mean()
         return "shares" if uneven < 0.2 else "keeps"
 

@@ -1,9 +1,18 @@
 """A polynomial through a few noisy points, and how it does on points that it has not seen."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 
+from mathviz.core.regularization.flexibility import (
+    DEGREES,
+    MAX_DEGREE,
+    TRIED_LAMS,
+    WORSE,
+    Candidate,
+    GridSearch,
+)
 from mathviz.core.regularization.penalty import ridge_alpha
 from mathviz.core.regularization.polynomial import (
     Basis,
@@ -14,18 +23,19 @@ from mathviz.core.regularization.polynomial import (
 )
 from mathviz.core.rounding import snap
 from mathviz.data.points import Points
-from mathviz.data.wave import Wave
+from mathviz.data.sine import NoisySine
 
 from .shared.base import Values, gesture
+from .shared.holdout_split import HoldoutSplit
 from .shared.own_table import TableModel
 from .shared.seeded import SeededPoints
 from .shared.settings import Choice, Count, Moves, Quantity
-from .shared.table_curve import MAX_DEGREE, TableCurve
 
-DEGREES = np.arange(MAX_DEGREE + 1)
 LAMS = np.geomspace(1e-8, 10, 37)
 SIZES = (5, 8, 10, 11, 15, 30)
 REFITS = 30
+# A fit this near the true curve, in RMSE, has its shape. A level line is 1.41 away.
+NEAR_TRUTH = 0.5
 
 
 class Overfitting(TableModel, SeededPoints):
@@ -60,15 +70,25 @@ class Overfitting(TableModel, SeededPoints):
     spread = Quantity(3, (0.001, 1e4), label="Spread of x", doc="The largest x minus the smallest.")
     seed = Count(4, (0, 10**6), label="Seed", doc="Picks the noise.")
     moved = Moves(100, (1e5, 1e4), label="Moved points", doc="Points that were dragged.")
+    moved_n = Count(
+        0, (0, 100), label="Sample that was moved", doc="The n that `moved` belongs to; 0 for any."
+    )
     fitted = Choice(
         {"all": "All", "few": "A few"},
         label="Training rows",
         doc="Fit all of a table's rows that are not held out, or only n of them.",
     )
 
+    def read(self, texts: Mapping[str, str]) -> list[str]:
+        """A link that does not say otherwise moves the points of its own n."""
+        notices = super().read(texts)
+        if "moved" in texts and "moved_n" not in texts and self.moved:
+            self.moved_n = self.n
+        return notices
+
     @cached_property
-    def own(self) -> TableCurve | None:
-        return None if self.dataset is None else TableCurve.of(self.dataset, self.seed)
+    def own(self) -> HoldoutSplit | None:
+        return None if self.dataset is None else HoldoutSplit.of(self.dataset, self.seed)
 
     @property
     def count(self) -> int:
@@ -85,12 +105,12 @@ class Overfitting(TableModel, SeededPoints):
         return sorted({self.own.count(n) for n in (8, 11, 15, 30, 100, len(self.own.train))})
 
     @cached_property
-    def source(self) -> Wave:
+    def source(self) -> NoisySine:
         """Where every point comes from: training, test and redrawn."""
-        return Wave(self.offset, self.spread, self.noise, self.seed)
+        return NoisySine(self.offset, self.spread, self.noise, self.seed)
 
     def sample(self, n: int) -> Points:
-        x, y = self.source.training(n).with_moves(self.moved)
+        x, y = self.source.training(n).with_moves(self.moved if self.moved_n in (0, n) else ())
         return Points(self.source.rounded(x), y)
 
     @cached_property
@@ -109,12 +129,18 @@ class Overfitting(TableModel, SeededPoints):
         return fit_polynomial(*self.points, self.degree, self.lam)
 
     @cached_property
+    def _every_fit(self) -> np.ndarray:
+        """Training and test RMSE (degrees, λ, 2) of made-up points, at this λ and those tried."""
+        fits = fit_each_degree(*self.points, MAX_DEGREE, np.append(self.lam, TRIED_LAMS))
+        errors = np.column_stack([fits.rmse(*self.points), fits.rmse(*self.test)])
+        return errors.reshape(len(DEGREES), -1, 2)
+
+    @cached_property
     def errors_by_degree(self) -> np.ndarray:
         """Training and test RMSE (degrees, 2) at this λ."""
         if self.own:
-            return self.own.fits(self.count).by_degree(self.lam)
-        fits = fit_each_degree(*self.points, MAX_DEGREE, self.lam)
-        return np.column_stack([fits.rmse(*self.points), fits.rmse(*self.test)])
+            return self.own.fits(self.count).by_degree(np.array([self.lam]))[:, 0]
+        return self._every_fit[:, 0]
 
     @cached_property
     def by_size(self) -> list[Values]:
@@ -165,32 +191,31 @@ class Overfitting(TableModel, SeededPoints):
             "alpha": ridge_alpha(self.lam, self.count),
         }
 
-    def _table_values(self, own: TableCurve) -> Values:
+    def _table_values(self, own: HoldoutSplit) -> Values:
         fit = (self.count, self.degree, self.lam)
-        values = own.score(*fit) | own.judge(*fit)
+        values, (verdict, other) = own.score(*fit), own.judge(*fit)
         caveat = self._caveat(values["distinct"], own.fits(self.count).rank(self.degree))
         if self.view == "refits":
-            values["verdict"] = "no_truth"
-        elif values["verdict"] == "holds" and self.count > 30 and caveat in ("none", "narrow"):
+            verdict = "no_truth" if 2 < self.count < len(own.train) else "same_rows"
+        elif verdict == "holds" and self.fitted == "all" and caveat in ("none", "narrow"):
             caveat = "plenty"
-        return {**values, "tested": len(own.test), "headline": "errors", "caveat": caveat}
+        values |= {"tested": len(own.test), "headline": "errors", "caveat": caveat}
+        return values | _verdict(verdict, other)
 
     def _made_up_values(self) -> Values:
         score = self._score(self.fit, self.points)
         floor = float(np.sqrt(np.mean((self.test.y - self.source.truth(self.test.x)) ** 2)))
-        bias, variance = self.tradeoff(self.degree, self.lam)[0]
+        bias, variance = self.tradeoff(self.degree, self.lam)[0].tolist()
         rank = np.linalg.matrix_rank(self.fit.basis.training(self.points.x)) if self.degree else 0
-        refitting = self.view == "refits"
-        if refitting:
-            verdict = (
-                "mostly_variance" if variance > bias else "mostly_bias" if bias else "flawless"
-            )
+        if self.view == "refits":
+            verdict = {"verdict": _leading_term(bias, variance)}
         elif len(set(zip(*self.points, strict=True))) > score["distinct"]:
-            verdict = "same_x"
+            verdict = {"verdict": "same_x"}
         else:
-            verdict = _verdict(score, floor)
+            verdict = _verdict(*self._judge(score, floor, bias, variance))
         return {
             **score,
+            **verdict,
             "x": self.points.x,
             "y": self.points.y,
             "tested": len(self.test.x),
@@ -199,10 +224,35 @@ class Overfitting(TableModel, SeededPoints):
             "variance": variance,
             "noise_squared": self.noise**2,
             "expected": bias + variance + self.noise**2,
-            "headline": "split" if refitting else "errors",
-            "verdict": verdict,
-            "caveat": self._caveat(score["distinct"], rank),
+            "headline": "split" if self.view == "refits" else "errors",
+            "caveat": self._caveat(score["distinct"], int(rank)),
         }
+
+    def _judge(
+        self, score: Values, floor: float, bias: float, variance: float
+    ) -> tuple[str, Candidate]:
+        """A verdict, and the other fit that is its evidence. `floor` is the true curve's error.
+
+        Bias and variance say which way to go. A fit that way must then do better both on these
+        points and on average over fresh samples, or there is no verdict.
+        """
+        search = GridSearch(np.append(self.lam, TRIED_LAMS), self._every_fit[:, :, 1], 0.03)
+        test, best, at = score["test_rmse"], search.best(), self.test.x
+        near = np.mean((self.fit(at) - self.source.truth(at)) ** 2) <= NEAR_TRUTH**2
+        near_floor = test <= 1.3 * floor + 0.05
+        if score["train_rmse"] == 0 and not near_floor:
+            return "memorized", best
+        if not search.clearly_worse(test, best.error):
+            return ("good" if near and near_floor else "unbeaten"), best
+        if variance > bias:
+            verdict, other = "overfit", search.best_stiffer(self.degree, self.lam)
+        else:
+            verdict, other = "underfit", search.best_more_flexible(self.degree, self.lam)
+        expected = np.array([bias + variance, self.tradeoff(other.degree, other.lam).sum()])
+        now, then = expected + self.noise**2
+        if search.clearly_worse(test, other.error) and now > 1.05 * then:
+            return verdict, other
+        return "beaten", best
 
     def _caveat(self, distinct: int, rank: int) -> str:
         x = self.points.x
@@ -218,6 +268,13 @@ class Overfitting(TableModel, SeededPoints):
         return "narrow" if 0 < 1000 * np.ptp(x) < np.abs(x).max() else "none"
 
     @gesture
+    def move_point(self, x: float, y: float, index: float) -> None:
+        if self.moved_n not in (0, self.n):
+            self.moved = ()
+        super().move_point(x, y, index)
+        self.moved_n = self.n
+
+    @gesture
     def use_size(self, n: float) -> None:
         if self.own and n >= len(self.own.train):
             self.fitted = "all"
@@ -231,14 +288,16 @@ class Overfitting(TableModel, SeededPoints):
             self.degree = min(self.own.fits(self.count).distinct - 1, MAX_DEGREE)
 
 
-def _verdict(score: Values, floor: float) -> str:
-    """`floor` is the test RMSE of the true curve, which a fit can hardly beat."""
-    train, test = score["train_rmse"], score["test_rmse"]
-    near_floor = 1.3 * floor + 0.05
-    if train == 0:
-        return "memorized" if test > near_floor else "exact"
-    if test <= near_floor:
-        return "good"
-    if train < 0.6 * test:
-        return "overfit"
-    return "underfit" if train > near_floor else "fair"
+def _verdict(name: str, other: Candidate) -> Values:
+    return {
+        "verdict": name,
+        "other_degree": other.degree,
+        "other_lam": other.lam,
+        "other_rmse": other.error,
+    }
+
+
+def _leading_term(bias: float, variance: float) -> str:
+    if max(bias, variance) <= WORSE * min(bias, variance):
+        return "balanced" if bias else "flawless"
+    return "mostly_variance" if variance > bias else "mostly_bias"

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
 
-from mathviz.core.regularization.collinearity import refit, twins
+from mathviz.core.regularization.collinearity import correlated_columns, refit
 from mathviz.core.solvers import elastic_net
 from mathviz.models.collinearity import Collinearity
 
@@ -34,7 +34,7 @@ def test_the_four_rows(last_y, plain, ridge):
 
 @given(st.integers(3, 100), gaps, st.integers(0, 999))
 def test_twins_are_standardized_and_have_the_stated_correlation(n, gap, seed):
-    X = twins(n, gap, np.random.default_rng(seed))
+    X = correlated_columns(n, gap, np.random.default_rng(seed))
     r = 1 - gap**2 / 2
     assert X.mean(axis=0) == pytest.approx([0, 0], abs=1e-12)
     assert X.T @ X / n == pytest.approx(np.array([[1, r], [r, 1]]), abs=1e-12)

@@ -74,6 +74,21 @@ def test_the_table_shows_what_each_size_would():
         assert row.items() <= Overfitting(n=n).values.items()
 
 
+def test_dragged_points_stay_in_their_own_sample():
+    dragged = Overfitting()
+    dragged.move_point(1.5, 6, 5)
+    for model in (dragged, opened("moved=5:1.5:6")):
+        same = [a == b for a, b in zip(model.by_size, Overfitting().by_size, strict=True)]
+        assert same == [n != 11 for n in SIZES]
+        model.use_size(15)
+        assert opened(model.query).points.y.tolist() == Overfitting(n=15).points.y.tolist()
+        model.use_size(11)
+        assert model.points.y[5] == 6
+    dragged.use_size(15)
+    dragged.move_point(0, 1, 0)
+    assert (dragged.moved, dragged.moved_n) == (((0, 0, 1),), 15)
+
+
 @pytest.mark.parametrize("x", [[0, 1, 2.5, 3], [0, 2.9999, 3], [0, 1, 1, 3]])
 def test_a_tie_goes_to_the_smallest_weights(x):
     x, y = np.array(x, dtype=float), np.array([1.0, 4, 2, 3])[: len(x)]
@@ -103,6 +118,9 @@ def test_two_points_with_one_x_are_split_down_the_middle():
     [
         ("", {"train_rmse": 0, "verdict": "memorized"}),
         ("degree=1", {"verdict": "underfit"}),
+        ("degree=1&noise=1", {"verdict": "underfit"}),
+        ("lam=0.000001&moved=5:1.5:5.97", {"verdict": "overfit"}),
+        ("lam=0.03&seed=7", {"verdict": "underfit"}),
         ("degree=3", {"verdict": "good"}),
         ("lam=0.003", {"verdict": "good", "alpha": 0.033}),
         ("n=1&degree=0", {"train_rmse": 0, "size": 0, "caveat": "level"}),

@@ -116,7 +116,7 @@ def test_the_reduced_polynomial_is_the_fit_of_the_training_rows(name, lam):
         ({}, "holds"),
         ({"degree": 0}, "underfit"),
         ({"lam": 10}, "underfit"),
-        ({"fitted": "few", "degree": 8}, "beaten"),
+        ({"fitted": "few", "degree": 8}, "overfit"),
         ({"fitted": "few", "degree": 10}, "memorized"),
     ],
 )

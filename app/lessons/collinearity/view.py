@@ -18,12 +18,20 @@ def role(method: str) -> str:
     return "ink" if method == "plain" else method
 
 
-def landing(m: Collinearity, method: str, color: str, side: str) -> list[Mark]:
+def fit_and_refits(m: Collinearity, method: str, color: str, side: str) -> list[Mark]:
     """One method's refits, and on top of them its fit to the data on show."""
     fit, loud = m.fits[method][[0, 0]], method == m.method
     name = f"{NAMES[method]} ([[{method}.0]], [[{method}.1]])"
     return [
-        *marks.dots(m.fits[method][1:], color, 7 if loud else 4, fill_alpha=0.4, spoiler=m.worked),
+        *marks.dots(
+            m.fits[method][1:],
+            color,
+            7 if loud else 4,
+            name=f"{NAMES[method]} refits",
+            fill_alpha=0.4,
+            spoiler=m.worked,
+        ),
+        *marks.series(NAMES[method], "points", *fit[:1].T, color),
         *marks.trail(fit, color),
         *marks.label(name, fit, color, sides=(side, "above", "below"), gap=13),
     ]
@@ -42,9 +50,9 @@ def bowl(m: Collinearity) -> Plot:
         [
             marks.loss_contours(m.bowl, frame),
             marks.rule(frame, x=0, y=0, line_alpha=0.5),
-            [] if m.method == "plain" else landing(m, "plain", "muted", "left"),
-            landing(m, m.method, role(m.method), "right"),
-            marks.ring(m.truth, "run") if m.worked else truth,
+            [] if m.method == "plain" else fit_and_refits(m, "plain", "muted", "left"),
+            fit_and_refits(m, m.method, role(m.method), "right"),
+            marks.ring(m.truth, "run", name="True weights") if m.worked else truth,
             marks.label(
                 "Truth" if m.worked else "Truth: drag me",
                 m.truth,
@@ -66,7 +74,10 @@ def columns(m: Collinearity) -> Plot:
         Axis("x₁"),
         Axis("x₂"),
         frame,
-        [marks.curve([[-20, -20], [20, 20]], "muted", 1, "dashed"), marks.dots(m.X, "ink", 5)],
+        [
+            marks.curve([[-20, -20], [20, 20]], "muted", 1, "dashed"),
+            marks.dots(m.X, "ink", 5, name="Rows"),
+        ],
         note="correlation [[correlation]]",
     )
 
@@ -75,7 +86,8 @@ def spreads(m: Collinearity) -> Plot:
     """The refits again, as a strip of dots for each weight and one for their sum."""
     refits = m.fits[m.method][1:]
     strips = np.array([refits.sum(axis=1), refits[:, 1], refits[:, 0]])
-    heights = np.arange(3)[:, None] + np.linspace(-0.2, 0.2, len(refits))
+    levels = np.indices(strips.shape)[0]
+    heights = levels + np.linspace(-0.2, 0.2, len(refits))
     truths = np.column_stack([[m.truth.sum(), *m.truth[::-1]], np.arange(3)])
     frame = Frame((1 - HALF, 1 + HALF), (-0.6, 2.6), keep=truths.tolist())
     tick = np.array([0, 0.34])
@@ -84,10 +96,12 @@ def spreads(m: Collinearity) -> Plot:
         "The refits",
         f"Over the refits, w₁ varies by ±[[swing]] and the sum by ±[[{m.method}_sum_swing]].",
         Axis("weight"),
-        Axis(ticks=((0, "sum"), (1, "w₂"), (2, "w₁"))),
+        Axis(categories=("sum", "w₂", "w₁"), title="quantity"),
         frame,
         [
             marks.rule(frame, "rule", x=0),
+            marks.series("Refits", "points", strips.ravel(), levels.ravel(), role(m.method)),
+            marks.series("Truth", "points", *truths.T, "run"),
             marks.dots(np.stack([strips, heights], axis=-1), role(m.method), 5, fill_alpha=0.4),
             marks.segments(truths - tick, truths + tick, "run", 2),
         ],

@@ -5,23 +5,15 @@ import numpy as np
 from ... import marks
 from ...marks.plot import Frame, Mark
 
-_DECADES = {-1e5: "−10⁵", -1e3: "−10³", -10: "−10", 0: "0", 10: "10", 1e3: "10³", 1e5: "10⁵"}
-SIGNED_TICKS = tuple((float(np.arcsinh(value)), text) for value, text in _DECADES.items())
 
-
-def signed_bars(weights: np.ndarray, frame: Frame) -> list[Mark]:
-    """Bars at 1, 2, … on the axis of `SIGNED_TICKS`: linear near 0, logarithmic beyond."""
+def weight_bars(weights: np.ndarray, frame: Frame) -> list[Mark]:
+    """A bar for each power, from the first."""
     empty = "" if weights.any() else "Only an intercept"
     return [
         *marks.rule(frame, "rule", y=0),
-        *marks.bars(1 + np.arange(len(weights)), np.arcsinh(weights), 0.7, "run"),
+        *marks.bars(1 + np.arange(len(weights)), weights, 0.7, "run", name="Weights"),
         *marks.label(empty, [sum(frame.x) / 2, 0], "muted", sides=("above",)),
     ]
-
-
-def _drawable(x: np.ndarray, errors: np.ndarray) -> np.ndarray:
-    """A log axis has no 0, so a zero leaves through the bottom of the frame."""
-    return np.column_stack([x, np.clip(errors, 1e-30, 1e30)])
 
 
 def error_curve(
@@ -36,11 +28,11 @@ def error_curve(
     side: str = "above",
 ) -> list[Mark]:
     """A curve, named at the visible point that is nearest the share `near` of its length."""
-    points = _drawable(x, errors)
+    points = np.column_stack([x, errors])
     seen = np.flatnonzero((errors > frame.y[0]) & (errors < frame.y[1]))
     spot = seen[np.argsort(np.abs(seen - near * (len(x) - 1)))[:1]]
     return [
-        *marks.curve(points, role, 2, dash),
+        *marks.curve(points, role, 2, dash, name=name),
         *marks.label(name, points[spot], role, sides=(side,), gap=8),
     ]
 
@@ -49,7 +41,7 @@ def error_cursor(x: float, errors: np.ndarray, frame: Frame) -> list[Mark]:
     """The current setting, with a dot on each curve."""
     return [
         *marks.rule(frame, "run", x=x, width=1.5),
-        *marks.dots(_drawable(np.full(len(errors), x), errors), "run", 8),
+        *marks.dots(np.column_stack([np.full(len(errors), x), errors]), "run", 8),
     ]
 
 

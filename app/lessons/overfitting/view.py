@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from mathviz.models.overfitting import DEGREES, LAMS, Overfitting
-from mathviz.models.shared.table_curve import TableCurve
+from mathviz.core.regularization.flexibility import DEGREES
+from mathviz.models.overfitting import LAMS, Overfitting
+from mathviz.models.shared.holdout_split import HoldoutSplit
 
 from ... import marks
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
@@ -19,18 +20,18 @@ ZIGZAG = (1, 3, 0, 4, 2, 5, 1, 4, 6, 2, 5)
 
 def fan_of(x: np.ndarray, refits: np.ndarray) -> list[Mark]:
     fits = np.stack(np.broadcast_arrays(x, refits), axis=-1)
-    return marks.curve(marks.apart(fits), "second", 1, line_alpha=0.35)
+    return marks.curve(marks.apart(fits), "second", 1, name="Refits", line_alpha=0.35)
 
 
-def table_curves(m: Overfitting, own: TableCurve) -> Plot:
+def table_curves(m: Overfitting, own: HoldoutSplit) -> Plot:
     frame = Frame(padded(own.span.x, 0.04), padded(own.span.y, 0.25))
     x = np.linspace(*frame.x, 161 if m.view == "refits" else 433)
-    tested = marks.dots(np.column_stack(m.test), "second", 4, fill_alpha=0.4)
+    tested = marks.dots(np.column_stack(m.test), "second", 4, name="Test", fill_alpha=0.4)
     drawn, rows = len(m.points.x) + len(m.test.x), m.count + len(own.test)
     facts = {"drawn": f"{drawn} of {rows:,} rows"} if drawn < rows else {}
     return Plot(
         "curves",
-        "30 fits, each to [[count]] other rows"
+        "30 fits, each to a draw of [[count]] rows"
         if m.view == "refits"
         else "Degree [[degree]] on [[count]] rows",
         "A polynomial of degree [[degree]] fitted to [[count]] rows, and tested on [[tested]].",
@@ -39,8 +40,8 @@ def table_curves(m: Overfitting, own: TableCurve) -> Plot:
         [
             fan_of(x, m.refits(x)[0]) if m.view == "refits" else [],
             tested,
-            marks.dots(np.column_stack(m.points), size=5, fill_alpha=0.7),
-            marks.curve(np.column_stack([x, m.fit(x)]), "run", 2.5),
+            marks.dots(np.column_stack(m.points), size=5, name="Training", fill_alpha=0.7),
+            marks.curve(np.column_stack([x, m.fit(x)]), "run", 2.5, name="Fit"),
         ],
         facts={"blue dots": "held out", **facts},
         role="second" if m.view == "refits" else "run",
@@ -51,7 +52,7 @@ def table_curves(m: Overfitting, own: TableCurve) -> Plot:
 def curves(m: Overfitting) -> Plot:
     if m.own:
         return table_curves(m, m.own)
-    points, ends = np.column_stack(m.points), m.source.across(2)
+    points, ends = np.column_stack(m.points), m.source.evenly_spaced(2)
     reach = 2.5 + 3 * max(m.noise, 0.6)
     frame = Frame(padded(ends, 0.04), (3 - reach, 3 + reach), keep=points.tolist())
     x = np.linspace(*padded(np.r_[ends, m.points.x], 0.04), 161 if m.view == "refits" else 433)
@@ -62,26 +63,26 @@ def curves(m: Overfitting) -> Plot:
         title, note = "30 fits, each to fresh noise at the same x", ""
         shown = [
             fan_of(x, refits),
-            marks.curve(np.column_stack([x, mean]), "run", 2.5),
+            marks.curve(np.column_stack([x, mean]), "run", 2.5, name="Average fit"),
             marks.label("Average fit", [x[112], mean[112]], "run", sides=("below",), gap=30),
         ]
     else:
         title, note = "Fit of degree [[degree]]", "pale points only test it"
         shown = [
-            marks.dots(np.column_stack(m.test), "second", 4, fill_alpha=0.25),
-            marks.curve(np.column_stack([x, m.fit(x)]), "run", 2.5),
+            marks.dots(np.column_stack(m.test), "second", 4, name="Test", fill_alpha=0.25),
+            marks.curve(np.column_stack([x, m.fit(x)]), "run", 2.5, name="Fit"),
             marks.data_points(points),
         ]
     return Plot(
         "curves",
         title,
-        "A polynomial of degree [[degree]] fitted to [[n]] points, and the true curve.",
+        "A polynomial of degree [[degree]] fitted to a sample of size [[n]], and the true curve.",
         Axis("x"),
         Axis("y"),
         frame,
         [
             *shown[:-1],
-            marks.curve(truth, "ink", 1.4, "dashed"),
+            marks.curve(truth, "ink", 1.4, "dashed", name="True curve"),
             shown[-1],
             marks.label("True curve", truth[int(0.42 * len(x))], sides=("right",), gap=18),
         ],
@@ -94,7 +95,7 @@ def curves(m: Overfitting) -> Plot:
 def rmse(m: Overfitting) -> Plot:
     frame = Frame(DEGREE_SPAN, (0.05, 20))
     if m.own:  # Without λ, so that the frame holds still while λ moves.
-        free, usual = m.own.fits(m.count).unpenalized, m.own.deviation
+        free, usual = m.own.fits(m.count).tried[:, 0], m.own.deviation
         low = np.clip(free.min(), usual / 100, usual) / 1.3
         frame = Frame(DEGREE_SPAN, (low, 1.3 * np.clip(free.max(), usual, 20 * usual)))
     train, test = m.errors_by_degree.T
@@ -117,15 +118,17 @@ def rmse(m: Overfitting) -> Plot:
 
 
 def weights(m: Overfitting) -> Plot:
-    frame = Frame(DEGREE_SPAN, (-13.5, 13.5))
+    frame = Frame(DEGREE_SPAN, (-4e5, 4e5))
+    title = "weight ÷ s.d. of y" if m.own else "weight"
+    label = title if m.own else "weight, log scale"
     return Plot(
         "lower",
         "Weights",
         "The weight of each standardized power. Together they have size [[size]].",
         Axis("power of x"),
-        Axis("weight ÷ s.d. of y" if m.own else "weight, log scale", ticks=plots.SIGNED_TICKS),
+        Axis(label, symlog=True, title=title),
         frame,
-        [plots.signed_bars(m.fit.weights / (m.own.deviation if m.own else 1), frame)],
+        [plots.weight_bars(m.fit.weights / (m.own.deviation if m.own else 1), frame)],
         note="size √Σw² = [[size]]",
     )
 
@@ -133,7 +136,7 @@ def weights(m: Overfitting) -> Plot:
 def sizes(m: Overfitting) -> Table:
     rows: list[list[str | float | Cell]] = [
         [
-            Cell(str(n), press=("use_size", n)),
+            Cell(str(n), press=("use_size", n), exact=n),
             *(s[key] for key in ("train_rmse", "test_rmse", "size")),
             "yes" if m.lam or s["distinct"] > m.degree else "no",
         ]
@@ -199,7 +202,10 @@ LESSON = Lesson(
     presets={
         "Too stiff": {"degree": 1},
         "Just right": {"degree": 3},
-        "Any 11 points": {"moved": tuple((i, 3 * i / 10, y) for i, y in enumerate(ZIGZAG))},
+        "Any 11 points": {
+            "moved": tuple((i, 3 * i / 10, y) for i, y in enumerate(ZIGZAG)),
+            "moved_n": 11,
+        },
         "Tamed": {"lam": 0.003},
     },
     predictions=(

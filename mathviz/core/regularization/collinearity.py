@@ -6,14 +6,16 @@ from mathviz.core.arrays import Array
 from mathviz.core.solvers import fit_pair, ridge
 
 
-def twins(n: int, gap: float, rng: np.random.Generator) -> Array:
+def correlated_columns(n: int, gap: float, rng: np.random.Generator) -> Array:
     """Two standardized columns (n, 2) whose difference has standard deviation `gap`.
 
     Their correlation is exactly 1 − gap²/2.
     """
     draws = rng.normal(size=(n, 2))
-    shared, apart = np.sqrt(n) * np.linalg.qr(draws - draws.mean(axis=0))[0].T
-    return np.asarray(np.sqrt(1 - gap**2 / 4) * shared[:, None] + np.outer(apart, [-gap, gap]) / 2)
+    shared, difference = np.sqrt(n) * np.linalg.qr(draws - draws.mean(axis=0))[0].T
+    return np.asarray(
+        np.sqrt(1 - gap**2 / 4) * shared[:, None] + np.outer(difference, [-gap, gap]) / 2
+    )
 
 
 def refit(X: Array, Y: Array, lam: float, rho: float) -> Array:

@@ -30,7 +30,7 @@ class HeldOut:
         self.counts = len(train), len(test)
         self.distinct = len(np.unique(x[train]))
         self.basis, self.intercept = Basis.of(x[train], highest), float(moments(y[train])[0])
-        self._grain = float(np.abs(y).max()) / 1e4
+        self._resolution = float(np.abs(y).max()) / 1e4
         # With [Z y] = QR, the residuals of any weights are as long in R as in the rows.
         self._parts: list[Array] = [
             np.asarray(np.linalg.qr(np.column_stack([Z, y[rows] - self.intercept]), mode="r"))
@@ -48,20 +48,21 @@ class HeldOut:
     def rank(self, degree: int) -> int:
         return len(self._systems[degree][1])
 
-    def weights(self, degree: int, lam: float) -> Array:
-        """The ridge weights, with zeros for the powers above the degree."""
-        (X, y), weights = self._systems[degree], np.zeros(len(self.basis.mean))
+    def weights(self, degree: int, lams: Array) -> Array:
+        """The ridge weights (λ, highest), with zeros for the powers above the degree."""
+        (X, y), weights = self._systems[degree], np.zeros((len(lams), len(self.basis.mean)))
         if len(y):
-            weights[:degree] = ridge(X, y, np.array([lam * self.counts[0] / len(y)]))[0]
+            weights[:, :degree] = ridge(X, y, lams * self.counts[0] / len(y))
         return weights
 
     def fit(self, degree: int, lam: float) -> Polynomial:
         b = self.basis
         basis = Basis(b.low, b.high, b.mean[:degree], b.deviation[:degree])
-        return Polynomial(basis, self.intercept, self.weights(degree, lam)[:degree])
+        return Polynomial(basis, self.intercept, self.weights(degree, np.array([lam]))[0, :degree])
 
-    def errors(self, degree: int, lam: float) -> Array:
-        """The training and the test RMSE."""
-        weights = self.weights(degree, lam)
-        misses = [np.linalg.norm(R @ np.r_[weights, -1]) for R in self._parts]
-        return snap(misses / np.sqrt(self.counts), self._grain + 1e-4 * np.abs(weights).sum())
+    def errors(self, degree: int, lams: Array) -> Array:
+        """The training and the test RMSE (λ, 2)."""
+        weights = self.weights(degree, lams)
+        norms = [np.linalg.norm(weights @ R[:, :-1].T - R[:, -1], axis=1) for R in self._parts]
+        scale = self._resolution + 1e-4 * np.abs(weights).sum(axis=1, keepdims=True)
+        return snap(np.column_stack(norms) / np.sqrt(self.counts), scale)

@@ -95,7 +95,7 @@ class Regression:
         low, high = low if low <= -2 else -4, max(high, 1)
         each_decade = min(32, GRID_POINTS // (high - low))
         grid = np.logspace(low, high, each_decade * (high - low) + 1)
-        return np.array([significant(lam, 2) for lam in grid])
+        return np.unique([significant(lam, 2) for lam in grid])
 
     def weights(self, lams: Array, rho: float) -> Array:
         """Weights (k, p) for k values of λ."""

@@ -84,14 +84,14 @@ def fit_polynomial(x: Array, y: Array, degree: int, lam: float = 0.0) -> Polynom
     return Polynomial(basis, y.mean(axis=-1), weights.reshape(*y.shape[:-1], degree).T)
 
 
-def fit_each_degree(x: Array, y: Array, highest: int, lam: float) -> Polynomial:
-    """The fits of degree 0 to `highest`, as the columns of one matrix of weights."""
+def fit_each_degree(x: Array, y: Array, highest: int, lams: Array) -> Polynomial:
+    """The fits of degree 0 to `highest`, each at every λ, as the columns of one matrix."""
     basis = Basis.of(x, highest)
-    Z, centered, lams = basis.training(x), y - y.mean(), np.array([lam])
-    weights = np.zeros((highest, highest + 1))
+    Z, centered = basis.training(x), y - y.mean()
+    weights = np.zeros((highest, highest + 1, len(lams)))
     for degree in range(1, highest + 1):
-        weights[:degree, degree] = ridge(Z[:, :degree], centered, lams)[0]
-    return Polynomial(basis, float(y.mean()), weights)
+        weights[:degree, degree] = ridge(Z[:, :degree], centered, lams).T
+    return Polynomial(basis, float(y.mean()), weights.reshape(highest, -1))
 
 
 def bias_and_variance(

@@ -11,7 +11,7 @@ TEST_POINTS = 200
 
 
 @dataclass(frozen=True)
-class Wave:
+class NoisySine:
     """One period of a sine, `spread` wide and centered on `offset`."""
 
     offset: float
@@ -19,7 +19,7 @@ class Wave:
     noise: float
     seed: int
 
-    def across(self, n: int) -> np.ndarray:
+    def evenly_spaced(self, n: int) -> np.ndarray:
         """n evenly spaced x from one end to the other. A single one is in the middle."""
         return self.offset + self.spread * (np.arange(n) - (n - 1) / 2) / max(n - 1, 1)
 
@@ -31,12 +31,12 @@ class Wave:
         return np.round(x, 4 - math.floor(math.log10(self.spread)))
 
     def training(self, n: int) -> Points:
-        x = self.rounded(self.across(n))
+        x = self.rounded(self.evenly_spaced(n))
         return Points(x, np.round(self._noisy(x, 0, 1)[0], 4))
 
     def test(self) -> Points:
         """Points that no fit sees."""
-        x = self.across(TEST_POINTS)
+        x = self.evenly_spaced(TEST_POINTS)
         return Points(x, self._noisy(x, 1, 1)[0])
 
     def redrawn(self, x: np.ndarray, samples: int) -> np.ndarray:

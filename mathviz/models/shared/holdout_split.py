@@ -5,6 +5,13 @@ from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
+from mathviz.core.regularization.flexibility import (
+    DEGREES,
+    MAX_DEGREE,
+    TRIED_LAMS,
+    Candidate,
+    GridSearch,
+)
 from mathviz.core.regularization.holdout import HeldOut, split_rows
 from mathviz.core.regularization.polynomial import fit_polynomial
 from mathviz.data.dataset import Dataset
@@ -12,13 +19,12 @@ from mathviz.data.points import Points
 
 from .base import Values
 
-MAX_DEGREE = 15
 MOST_DRAWN = 300
-# A test error this many times the best one is clearly worse.
-WORSE = 1.15
+# Fewer test rows than this cannot tell which of two fits is better.
+FEWEST_TO_JUDGE = 20
 
 
-class TableCurve:
+class HoldoutSplit:
     """One seeded split of a table. A `count` is how many of its training rows are fitted."""
 
     def __init__(self, x: np.ndarray, y: np.ndarray, seed: int) -> None:
@@ -28,8 +34,8 @@ class TableCurve:
         self.fits = lru_cache(16)(partial(_Fits, x, y, self.train, self.test))
 
     @classmethod
-    def of(cls, data: Dataset, seed: int) -> TableCurve:
-        by_seed: Callable[[int], TableCurve] = data.cached(
+    def of(cls, data: Dataset, seed: int) -> HoldoutSplit:
+        by_seed: Callable[[int], HoldoutSplit] = data.cached(
             "curve", lambda: lru_cache(2)(partial(cls, data.X[:, 0], data.y))
         )
         return by_seed(seed)
@@ -53,23 +59,29 @@ class TableCurve:
 
     def score(self, count: int, degree: int, lam: float) -> Values:
         fits = self.fits(count)
-        train, test = fits.errors(degree, lam).tolist()
-        size = float(np.linalg.norm(fits.weights(degree, lam)))
+        train, test = fits.errors(degree, np.array([lam]))[0].tolist()
+        size = float(np.linalg.norm(fits.fit(degree, lam).weights))
         return {"train_rmse": train, "test_rmse": test, "size": size, "distinct": fits.distinct}
 
-    def judge(self, count: int, degree: int, lam: float) -> Values:
-        """How a fit compares with the degree that, unpenalized, does best on the test rows."""
+    def judge(self, count: int, degree: int, lam: float) -> tuple[str, Candidate]:
+        """A verdict on a fit by the test rows, and the other fit that is its evidence."""
         fits = self.fits(count)
-        train, test = fits.errors(degree, lam)
-        tests = fits.unpenalized[:, 1]
-        best = int(np.argmax(tests <= tests.min() * (1 + 1e-9)))
-        if test <= WORSE * tests[best]:
-            verdict = "holds"
-        elif train == 0:
-            verdict = "memorized"
-        else:
-            verdict = "beaten" if train <= fits.unpenalized[best, 0] * (1 + 1e-9) else "underfit"
-        return {"verdict": verdict, "best_degree": best, "floor": tests[best]}
+        train, test = fits.errors(degree, np.array([lam]))[0]
+        search = GridSearch(TRIED_LAMS, fits.tried[..., 1], self.deviation / 100)
+        best = search.best()
+        if len(self.test) < FEWEST_TO_JUDGE:
+            return "few_tested", best
+        if not search.clearly_worse(test, best.error):
+            return "holds", best
+        if train == 0:
+            return "memorized", best
+        stiffer, flexible = search.best_stiffer(degree, lam), search.best_more_flexible(degree, lam)
+        match [search.clearly_worse(test, other.error) for other in (stiffer, flexible)]:
+            case [True, False]:
+                return "overfit", stiffer
+            case [False, True]:
+                return "underfit", flexible
+        return "beaten", best
 
 
 class _Fits(HeldOut):
@@ -77,7 +89,11 @@ class _Fits(HeldOut):
         self, x: np.ndarray, y: np.ndarray, train: np.ndarray, test: np.ndarray, count: int
     ) -> None:
         super().__init__(x, y, train[:count], test, MAX_DEGREE)
-        self.unpenalized = self.by_degree(0)
 
-    def by_degree(self, lam: float) -> np.ndarray:
-        return np.array([self.errors(degree, lam) for degree in range(MAX_DEGREE + 1)])
+    @cached_property
+    def tried(self) -> np.ndarray:
+        """Training and test RMSE (degrees, λ, 2) at `TRIED_LAMS`, the first of which is 0."""
+        return self.by_degree(TRIED_LAMS)
+
+    def by_degree(self, lams: np.ndarray) -> np.ndarray:
+        return np.array([self.errors(degree, lams) for degree in DEGREES.tolist()])
