@@ -6,24 +6,32 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mathviz.core.descent.convergence import fit_converged, from_here_on, weights_converged
 from mathviz.core.descent.gradient_descent import descend, plain
-from mathviz.core.descent.optimizers import adam, momentum, on_pairs, rmsprop
-from mathviz.core.descent.race import Lane, from_here_on
-from mathviz.core.descent.stochastic import on_batches, shuffled_batches
-from mathviz.core.descent.surfaces import SURFACES
+from mathviz.core.descent.optimizers import adam, momentum, per_weight, rmsprop
+from mathviz.core.descent.race import Trajectory
+from mathviz.core.descent.stochastic import batch_gradient, shuffled_batches
+from mathviz.core.descent.surfaces import SURFACES, distance_to
 from mathviz.core.losses import mse_gradient
-from mathviz.core.rounding import significant
+from mathviz.core.rounding import round_down, significant
 
 from .shared.base import Frames, Values, gesture
 from .shared.line_fit import LineFit, LineProblem
 from .shared.settings import Choice, Count, Moves, Quantity, with_move
-from .shared.standings import first_that_holds, listed
+from .shared.standings import Cases, first_that_holds, listed
 
 BATCH_STEPS = 80
 MAX_LENGTH = 1000
+LOOK_AHEAD = 25  # steps past the end, to tell a rule that arrives from one that passes through
+NEARBY = 0.3  # the distance within which a run is said to be near a stationary point
+TIE = 1.01  # Losses within this ratio may print alike, so neither leads.
+NAMES = {
+    **{"full": "Full batch", "mini": "Mini-batch", "single": "Single row"},
+    **{"plain": "Plain", "momentum": "Momentum", "rmsprop": "RMSProp", "adam": "Adam"},
+}
 
 
-class Course(NamedTuple):
+class Setup(NamedTuple):
     """A start, a rate for plain descent and momentum, and one for RMSProp and Adam."""
 
     start: tuple[float, float]
@@ -31,11 +39,11 @@ class Course(NamedTuple):
     adaptive_rate: float
 
 
-COURSES = {
-    "valley": Course((-2.8, 1.2), 0.02, 0.1),
-    "rosenbrock": Course((-1.2, 1), 0.0015, 0.1),
-    "saddle": Course((0.01, 2), 0.04, 0.1),
-    "wells": Course((-2.1, 1.2), 0.03, 0.1),
+SETUPS = {
+    "valley": Setup((-2.8, 1.2), 0.02, 0.1),
+    "rosenbrock": Setup((-1.2, 1), 0.0015, 0.1),
+    "saddle": Setup((0.01, 2), 0.04, 0.1),
+    "wells": Setup((-2.1, 1.2), 0.03, 0.1),
 }
 
 
@@ -85,7 +93,7 @@ class Optimizers(LineFit):
         doc="The share of its last step that momentum keeps.",
     )
     starts = Moves(
-        len(COURSES), (100, 100), label="Moved starts", doc="Dragged starts, by surface number."
+        len(SETUPS), (100, 100), label="Moved starts", doc="Dragged starts, by surface number."
     )
     length = Count(150, (1, MAX_LENGTH), label="Steps in the race", doc="How long the rules race.")
     step = Count(14, (0, MAX_LENGTH), label="Step", doc="The step that is shown.")
@@ -105,10 +113,10 @@ class Optimizers(LineFit):
 
     def _above_floor(self, w: np.ndarray) -> np.ndarray:
         excess = self.problem.bowl.excess(w)
-        return np.where(excess > 1e-20 * self._usual, excess, 0.0)
+        return np.where(excess > 1e-20 * self._typical, excess, 0.0)
 
     @cached_property
-    def _usual(self) -> float:
+    def _typical(self) -> float:
         """The size of an ordinary loss."""
         return 1.0 if self.view == "rules" else float(np.mean(self.points.y**2)) or 1.0
 
@@ -117,8 +125,8 @@ class Optimizers(LineFit):
         """The weights from which all runners start."""
         if self.view == "batches":
             return self.start
-        moved = {list(COURSES)[index]: (a, b) for index, a, b in self.starts}
-        return np.array(moved.get(self.surface, COURSES[self.surface].start), dtype=float)
+        moved = {list(SETUPS)[index]: (a, b) for index, a, b in self.starts}
+        return np.array(moved.get(self.surface, SETUPS[self.surface].start), dtype=float)
 
     @cached_property
     def batches(self) -> dict[str, list[np.ndarray]]:
@@ -131,26 +139,28 @@ class Optimizers(LineFit):
 
     @property
     def rates(self) -> dict[str, float]:
-        _, rate, adaptive = COURSES[self.surface]
+        _, rate, adaptive = SETUPS[self.surface]
         rate, adaptive = (significant(self.pace * r, 12) for r in (rate, adaptive))
         return {"plain": rate, "momentum": rate, "rmsprop": adaptive, "adam": adaptive}
 
     @cached_property
-    def lanes(self) -> dict[str, Lane]:
+    def runs(self) -> dict[str, Trajectory]:
         """Each runner's path and loss. One that overflows has long been stopped."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return self._batch_lanes() if self.view == "batches" else self._rule_lanes()
+            return self._batch_runs() if self.view == "batches" else self._rule_runs()
 
-    def _batch_lanes(self) -> dict[str, Lane]:
+    def _batch_runs(self) -> dict[str, Trajectory]:
         X, y = self.problem.scaling.design(self.points.x), self.points.y
-        gradients = {k: on_batches(mse_gradient, X, y, rows) for k, rows in self.batches.items()}
+        gradients = {
+            k: batch_gradient(mse_gradient, X, y, rows) for k, rows in self.batches.items()
+        }
         gradients["full"] = partial(mse_gradient, X, y)
         rule = plain(self.rate)
         paths = {k: descend(g, self.start, rule, BATCH_STEPS) for k, g in gradients.items()}
-        reach = 1e6 * (1 + np.abs([self.start, self.problem.bowl.minimum]).max())
-        return {name: Lane.of(path, self._above_floor, reach) for name, path in paths.items()}
+        bound = 1e6 * (1 + np.abs([self.start, self.problem.bowl.minimum]).max())
+        return {name: Trajectory.of(path, self._above_floor, bound) for name, path in paths.items()}
 
-    def _rule_lanes(self) -> dict[str, Lane]:
+    def _rule_runs(self) -> dict[str, Trajectory]:
         surface, rates = SURFACES[self.surface], self.rates
         rules = {
             "plain": partial(plain, rates["plain"]),
@@ -158,90 +168,110 @@ class Optimizers(LineFit):
             "rmsprop": partial(rmsprop, rates["rmsprop"]),
             "adam": partial(adam, rates["adam"]),
         }
-        start, steps = self.origin.tolist(), max(self.length, self.step)
-        paths = {k: descend(surface.gradient, start, on_pairs(r), steps) for k, r in rules.items()}
-        return {name: Lane.of(path, surface.loss, 1e6) for name, path in paths.items()}
+        start, steps = self.origin.tolist(), self._last_row + LOOK_AHEAD
+        paths = {
+            k: descend(surface.gradient, start, per_weight(r), steps) for k, r in rules.items()
+        }
+        return {name: Trajectory.of(path, surface.loss, 1e6) for name, path in paths.items()}
 
     @cached_property
     def diverged(self) -> dict[str, np.ndarray]:
-        return {name: lane.diverged(self._usual) for name, lane in self.lanes.items()}
+        """At each step, whether each run has diverged. Charts, table and status all read this."""
+        flags = {name: run.diverged(self._typical) for name, run in self.runs.items()}
+        for name in flags.keys() & {"rmsprop", "adam"}:  # Their steps do not grow with the slope.
+            flags[name][:] = False
+        return flags
 
     @property
     def final_step(self) -> int:
         return BATCH_STEPS if self.view == "batches" else int(self.length)
 
+    @property
+    def _last_row(self) -> int:
+        return BATCH_STEPS if self.view == "batches" else int(max(self.length, self.step))
+
     @cached_property
     def frames(self) -> Frames:
-        step = np.arange(len(next(iter(self.lanes.values())).path))
-        frames: Frames = {"step": step, "gone": listed(self.diverged)}
-        frames["taken"] = np.minimum(step[:, None], [lane.taken for lane in self.lanes.values()])
+        step = np.arange(len(next(iter(self.runs.values())).path))
         floor = self.problem.bowl.floor if self.view == "batches" else 0
-        for name, lane in self.lanes.items():
-            frames[f"loss_{name}"] = floor + np.where(
-                lane.excess > 1e-20 * self._usual, lane.excess, 0
-            )
-        return frames | (
-            self._batch_frames(step) if self.view == "batches" else self._rule_frames(step)
-        )
+        frames: Frames = {
+            "step": step,
+            "gone": listed(self.diverged, NAMES),
+            "taken": np.minimum(step[:, None], [run.taken for run in self.runs.values()]),
+            **{f"loss_{name}": floor + run.excess for name, run in self.runs.items()},
+            **(self._batch_frames(step) if self.view == "batches" else self._rule_frames(step)),
+        }
+        return {name: column[: self._last_row + 1] for name, column in frames.items()}
 
     def _batch_frames(self, step: np.ndarray) -> Frames:
-        bowl, full = self.problem.bowl, self.lanes["full"]
-        rows = {f"rows_{k}": np.cumsum([0, *map(len, v)]) for k, v in self.batches.items()}
-        morals: dict[str, np.ndarray | bool] = {
+        bowl, runs = self.problem.bowl, self.runs
+        converged = fit_converged(runs["full"].excess, bowl.spread)
+        uphill = all(np.diff(runs[k].excess[-20:]).max() > 0 for k in ("mini", "single"))
+        remarks: Cases = {
             "frozen": self.rate == 0,
             "some_diverged": np.any(list(self.diverged.values()), axis=0),
             "one_row": self.n == 1,
             "oversize": self.batch > self.n,
             "whole": self.batch == self.n,
-            "above_limit": self.rate > bowl.limit,
+            "single": self.batch == 1,
+            "above_limit": self.rate > bowl.limit * (1 + 1e-12),
             "trough": bowl.is_trough,
             "ready": step == 0,
-            "no_noise": bowl.floor <= 1e-8 * self._usual,
-            "jitter": full.converged,
+            "no_noise": bowl.floor <= 1e-6 * bowl.spread**2,
+            "jitter": converged & uphill,
+            "full_converged": converged,
             "rough": True,
         }
-        return rows | {
+        return {
+            **{
+                f"rows_{k}": np.cumsum([0, *map(len, rows)])[np.minimum(step, runs[k].taken)]
+                for k, rows in self.batches.items()
+            },
             "standing": np.full(len(step), "rows_read"),
-            "moral": first_that_holds(morals, step),
+            "remark": first_that_holds(remarks, step),
         }
 
     def _rule_frames(self, step: np.ndarray) -> Frames:
-        surface = SURFACES[self.surface]
-
-        def near(places: tuple[tuple[float, float], ...], lane: Lane) -> np.ndarray:
-            offsets = lane.path[:, None] - np.reshape(places, (-1, 2))
-            return np.asarray(((offsets**2).sum(axis=2) < 0.3**2).any(axis=1))
-
-        trapped = {k: from_here_on(near(surface.traps, lane)) for k, lane in self.lanes.items()}
-        frames: Frames = {"caught": listed(trapped)}
-        for name, lane in self.lanes.items():
-            states: dict[str, np.ndarray | bool] = {
+        surface, frames, caught = SURFACES[self.surface], {}, {}
+        for name, run in self.runs.items():
+            distance = distance_to(surface.minima, run.path)
+            caught[name] = from_here_on(distance_to(surface.local_minima, run.path) < NEARBY)
+            states: Cases = {
                 "diverged": self.diverged[name],
-                "converged": lane.converged,
-                "shallow well": trapped[name],
-                "at the saddle": near(surface.saddles, lane),
+                "converged": weights_converged(run.excess, distance),
+                "shallow well": caught[name],
+                "near saddle": distance_to(surface.saddles, run.path) < NEARBY,
                 "standing still": self.pace == 0,
-                "not settled": near(surface.minima, lane),
+                "not settled": distance < NEARBY,
                 "moving": True,
             }
             frames[f"state_{name}"] = first_that_holds(states, step)
-        losses = np.array([lane.excess for lane in self.lanes.values()])
-        lowest = losses <= 1.001 * losses.min(axis=0) + 1e-20
-        level, origin = not any(surface.gradient(self.origin)), tuple(self.origin)
-        morals: dict[str, np.ndarray | bool] = {
+        losses = np.array([run.excess for run in self.runs.values()])
+        lowest = losses.min(axis=0)
+        leads, origin = losses <= TIE * lowest, tuple(self.origin)
+        on_ridge = bool(surface.saddles) and origin[0] == 0
+        standings: Cases = {
+            "all_level": leads.all(axis=0),
+            "none_down": on_ridge,
+            "tied": leads.sum(axis=0) > 1,
+            "in_front": True,
+        }
+        remarks: Cases = {
             "on_saddle": origin in surface.saddles,
-            "on_minimum": level,
+            "on_minimum": origin in (*surface.minima, *surface.local_minima),
             "frozen": self.pace == 0,
             "some_diverged": np.any(list(self.diverged.values()), axis=0),
-            "on_ridge": bool(surface.saddles) and origin[0] == 0,
-            "some_trapped": np.any(list(trapped.values()), axis=0),
+            "on_ridge": on_ridge,
+            "some_trapped": np.any(list(caught.values()), axis=0),
+            "no_momentum": self.beta == 0,
             f"about_{self.surface}": True,
         }
         return frames | {
-            "leader": listed(dict(zip(self.lanes, lowest, strict=True))),
-            "lowest": np.where(losses.min(axis=0) > 1e-20, losses.min(axis=0), 0),
-            "standing": np.where(lowest.all(axis=0), "all_level", "in_front"),
-            "moral": first_that_holds(morals, step),
+            "caught": listed(caught, NAMES),
+            "leader": listed(dict(zip(self.runs, leads, strict=True)), NAMES),
+            "lowest": lowest,
+            "standing": first_that_holds(standings, step),
+            "remark": first_that_holds(remarks, step),
         }
 
     @cached_property
@@ -250,7 +280,7 @@ class Optimizers(LineFit):
             "x": self.points.x,
             "y": self.points.y,
             "origin": self.origin,
-            "plain_limit": 2 / _VALLEY_CURVATURE / COURSES["valley"].rate,
+            "plain_limit": round_down(2 / _VALLEY_CURVATURE / SETUPS["valley"].rate),
             "size": min(self.batch, self.n),
             "floor": self.problem.bowl.floor,
             "formula": f"formula_{self.surface}" if self.view == "rules" else "formula_line",
@@ -262,7 +292,7 @@ class Optimizers(LineFit):
         if self.view == "batches":
             self.start_from(self.problem, np.array([a, b]))
         else:
-            self.starts = with_move(self.starts, list(COURSES).index(self.surface), a, b)
+            self.starts = with_move(self.starts, list(SETUPS).index(self.surface), a, b)
 
     @gesture
     def reshuffle(self) -> None:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from mathviz.core.descent.bowl import Bowl
 from mathviz.core.descent.gradient_descent import descend, plain
 from mathviz.core.descent.optimizers import adam, momentum, rmsprop
-from mathviz.core.descent.stochastic import on_batches, shuffled_batches
+from mathviz.core.descent.stochastic import batch_gradient, shuffled_batches
 from mathviz.core.descent.stopping import runaway, small_change, small_gradient
 from mathviz.core.losses import mse, mse_gradient
 from mathviz.data.customers import X, Y
@@ -51,7 +51,7 @@ def test_a_stop_ends_the_run_at_the_first_step_that_meets_it():
 
 def test_the_customers_in_batches_of_two():
     batches = shuffled_batches(4, 2, steps=100, seed=42)
-    w = descend(on_batches(mse_gradient, X, Y, batches), ZERO, plain(1e-4), 100)[-1]
+    w = descend(batch_gradient(mse_gradient, X, Y, batches), ZERO, plain(1e-4), 100)[-1]
     assert w == pytest.approx([0.006528084070584191, -0.0021457364611324045, 0.035103065774942564])
     assert mse(X, Y, w) == pytest.approx(0.3536597467137409, rel=1e-7)
 

@@ -30,7 +30,7 @@ def test_a_surfaces_gradient_is_its_slope(surface, a, b):
 
 @each_surface
 def test_the_named_places_are_what_they_are_called(surface):
-    for place in (*surface.minima, *surface.saddles, *surface.traps):
+    for place in (*surface.minima, *surface.saddles, *surface.local_minima):
         w = np.array(place, dtype=float)
         assert not any(surface.gradient(w))
         gentlest = np.linalg.eigvalsh(approx_fprime(w, surface.gradient))[0]
@@ -40,7 +40,9 @@ def test_the_named_places_are_what_they_are_called(surface):
 
 @each_surface
 def test_contours_are_level(surface):
-    assert surface.loss(surface.contours(np.array([1.5]), -9, 9)) == pytest.approx(1.5, abs=0.02)
+    rings, levels = surface.contours(np.array([0.5, 1.5]), -9, 9)
+    assert set(levels) == {0.5, 1.5}
+    assert np.abs(surface.loss(rings) - levels[:, None]).max() < 0.02
 
 
 def test_the_surfaces_are_the_known_ones():
@@ -65,7 +67,7 @@ def test_single_row_descent_is_scikit_learns():
     )
     x, y = model.points
     sgd.fit(x[rows, None], y[rows], coef_init=[model.w1], intercept_init=[model.w0])
-    assert model.lanes["single"].path[-1] == pytest.approx([*sgd.intercept_, *sgd.coef_])
+    assert model.runs["single"].path[-1] == pytest.approx([*sgd.intercept_, *sgd.coef_])
 
 
 def test_the_loss_takes_a_grid_of_weights():
@@ -84,14 +86,14 @@ def test_rows_are_counted_with_a_short_last_batch():
 
 def test_a_batch_larger_than_the_data_is_the_full_batch():
     model = Optimizers(batch=500)
-    assert model.lanes["mini"].path == pytest.approx(model.lanes["full"].path)
-    assert model.readings()["moral"] == "oversize"
+    assert model.runs["mini"].path == pytest.approx(model.runs["full"].path)
+    assert model.readings()["remark"] == "oversize"
 
 
 def test_a_runner_that_diverges_leaves_and_the_others_go_on():
     page = shown("view=rules&pace=5&step=150")
-    assert page["plain_limit"] == pytest.approx(2 / (13 + 157**0.5) / 0.02)
-    assert (page["gone"], page["moral"]) == ("Plain", "some_diverged")
+    assert page["plain_limit"] == 3.91 < 2 / (13 + 157**0.5) / 0.02 < 3.92
+    assert (page["gone"], page["remark"]) == ("Plain", "some_diverged")
     assert (page["state_plain"], page["state_momentum"]) == ("diverged", "converged")
 
 
@@ -102,7 +104,7 @@ def test_only_momentum_rolls_through_the_shallow_well():
 
 
 @pytest.mark.parametrize(
-    ("query", "moral"),
+    ("query", "remark"),
     [
         ("step=0", "ready"),
         ("step=5", "rough"),
@@ -118,13 +120,13 @@ def test_only_momentum_rolls_through_the_shallow_well():
         ("view=rules&surface=rosenbrock&starts=1:1:1", "on_minimum"),
     ],
 )
-def test_each_state_is_named(query, moral):
-    assert shown(query)["moral"] == moral
+def test_each_state_is_named(query, remark):
+    assert shown(query)["remark"] == remark
 
 
 def test_each_surface_keeps_its_own_start():
     model = Optimizers(view="rules", surface="saddle")
     model.move_start(0, 0)
-    assert not any(lane.path.any() for lane in model.lanes.values())
+    assert not any(run.path.any() for run in model.runs.values())
     model.surface = "wells"
     assert model.origin.any()

@@ -1,17 +1,17 @@
 """The plots of the lesson on optimizers."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from mathviz.core.descent.surfaces import SURFACES
-from mathviz.models.optimizers import Optimizers
-from mathviz.models.shared.standings import NAMES
+from mathviz.models.optimizers import NAMES, Optimizers
 
 from ... import marks
 from ...marks import descent
-from ...marks.plot import Axis, Frame, Plot, padded
-from ...marks.race import Runner, lit_points
+from ...marks.plot import Axis, Frame, Mark, Plot, padded
+from ...marks.race import Runner, merged_labels
 from ...marks.surface import Surface
 from .surfaces import FRAMES, surface_map
 
@@ -26,6 +26,38 @@ RUNNERS = {
 }
 
 
+def _steps(m: Optimizers, name: str) -> slice:
+    """The steps that are shown and that the run took."""
+    return slice(min(len(m.frames["step"]), m.runs[name].taken + 1))
+
+
+def _paths(m: Optimizers, frame: Frame) -> list[list[Mark]]:
+    """Each run's path, named at its head once it has left the start."""
+    heads = {}
+    for name, run in m.runs.items():
+        path = run.path[: len(m.frames["step"])]
+        heads[NAMES[name]] = np.where((path == path[0]).all(axis=1, keepdims=True), np.nan, path)
+    near = 0.09 * (frame.y[1] - frame.y[0])
+    return [
+        *(RUNNERS[name].on_map(run.path[_steps(m, name)]) for name, run in m.runs.items()),
+        merged_labels(heads, {r.name: r.role for r in RUNNERS.values()}, (near, near)),
+    ]
+
+
+def _rows_read(m: Optimizers, name: str, **style: Any) -> list[Mark]:
+    """Marks on the points that a run's step has just read."""
+    batches, (x, y) = m.batches[name][: m.runs[name].taken], m.points
+    lit = np.zeros((len(m.frames["step"]), len(x)), bool)
+    steps = np.repeat(np.arange(len(batches)) + 1, list(map(len, batches)))
+    lit[steps, np.concatenate(batches)] = True
+    read, role = np.where(lit, y, np.nan), RUNNERS[name].role
+    data = {"x": x, "y": y, "lit": lit}
+    return [
+        *marks.series(f"{NAMES[name]}: just read", "points", x, read, role, by_step=True),
+        marks.layer("Scatter", data, "row", fill_alpha="lit", line_alpha="lit", **style),
+    ]
+
+
 def landscape(m: Optimizers) -> Plot:
     if m.view == "batches":
         frame = descent.bowl_frame(m, m.problem, "given")
@@ -36,11 +68,11 @@ def landscape(m: Optimizers) -> Plot:
     else:
         surface = SURFACES[m.surface]
         frame = replace(FRAMES[m.surface], keep=[descent.pair(m.origin)])
-        level = [*surface.minima, *surface.saddles, *surface.traps]
+        level = [*surface.minima, *surface.saddles, *surface.local_minima]
         ground = list(surface_map(m.surface))
         start = marks.handle("move_start", "Start", m.origin, drops=True, snaps_to=level)
         x, y = "weight a", "weight b"
-    paths = [RUNNERS[name].on_map(lane.path) for name, lane in m.lanes.items()]
+    paths = _paths(m, frame)
     flat = Plot(
         "map",
         "One start, " + ("three batch sizes" if m.view == "batches" else "four rules"),
@@ -66,26 +98,25 @@ def landscape(m: Optimizers) -> Plot:
 
 
 def data(m: Optimizers) -> Plot:
-    points = np.column_stack(m.points)
+    points, frame = np.column_stack(m.points), descent.data_frame(m)
+    runners = [(RUNNERS[name], run.path) for name, run in m.runs.items()]
     return Plot(
         "data",
         "The rows just read",
-        "The [[n]] data points, those that step [[step]] read, and the three runners' lines.",
+        "The data, the points that step [[step]] read, and the three runners' lines.",
         Axis("x"),
         Axis("y"),
-        descent.data_frame(m),
+        frame,
         [
             *(
-                marks.fitted_line(
-                    lane.path, RUNNERS[name].role, RUNNERS[name].width, RUNNERS[name].dash
-                )
-                for name, lane in m.lanes.items()
+                marks.fitted_line(path, r.role, r.width, r.dash, name=r.name, across=frame.x)
+                for r, path in runners
             ),
             marks.data_points(points),
-            lit_points(points, m.batches["mini"], size=13, fill_color="run", line_color="surface"),
-            lit_points(
-                points,
-                m.batches["single"],
+            _rows_read(m, "mini", size=13, fill_color="run", line_color="surface"),
+            _rows_read(
+                m,
+                "single",
                 marker="square",
                 size=20,
                 fill_color=None,
@@ -101,22 +132,22 @@ def losses(m: Optimizers) -> Plot:
     """The loss above its lowest, by step or by rows read."""
     batches = m.view == "batches"
     by = m.against if batches else "step"
-    first = max(next(iter(m.lanes.values())).excess[0], m.values["floor"] if batches else 0.01) or 1
+    first = max(next(iter(m.runs.values())).excess[0], m.values["floor"] if batches else 0.01) or 1
     end = max(m.final_step, 4 * m.n) if by == "rows" else m.frames["step"][-1]
-    frame = Frame((-0.03 * end, 1.04 * end), (first * 1e-5, first * 10))
+    frame = Frame((-0.03 * end, 1.04 * end), (first * (1e-5 if batches else 1e-8), first * 10))
     curves = [
         RUNNERS[name].on_chart(
-            m.frames[f"rows_{name}" if by == "rows" else "step"],
-            lane.excess,
+            m.frames[f"rows_{name}" if by == "rows" else "step"][_steps(m, name)],
+            run.excess[_steps(m, name)],
             frame,
-            m.diverged[name][-1],
+            m.diverged[name][_steps(m, name)],
         )
-        for name, lane in m.lanes.items()
+        for name, run in m.runs.items()
     ]
     return Plot(
         "losses",
         "Loss for the work done" if by == "rows" else "Loss by step",
-        ", ".join(f"{NAMES[name]} has loss [[loss_{name}]]" for name in m.lanes) + ".",
+        ", ".join(f"{NAMES[name]} has loss [[loss_{name}]]" for name in m.runs) + ".",
         Axis("rows read" if by == "rows" else "step"),
         Axis("loss above lowest" if batches else "loss", log=True),
         frame,

@@ -1,7 +1,6 @@
 """Contour maps of the surfaces on which optimizers race."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -26,20 +25,17 @@ _LEVELS = {
 
 @cache
 def surface_map(name: str) -> tuple[Mark, ...]:
-    """Shaded contours, with the level places ringed and named."""
+    """Shaded contours, with the stationary points ringed and named."""
     surface, (left, right) = SURFACES[name], FRAMES[name].x
-    rings = surface.contours(_LEVELS[name], 2.5 * left, 2.5 * right)
-    style: dict[str, Any] = {
-        "fill_color": "bowl",
-        "fill_alpha": 0.06,
-        **marks.stroke("bowl", 1, alpha=0.3),
+    rings, levels = surface.contours(_LEVELS[name], 2.5 * left, 2.5 * right)
+    places = {
+        "Minimum": surface.minima,
+        "Saddle": surface.saddles,
+        "Shallow well": surface.local_minima,
     }
-    places = {"Minimum": surface.minima, "Saddle": surface.saddles, "Shallow well": surface.traps}
-    drawn: list[Mark] = [
-        marks.layer("Patches", {"xs": rings[..., 0], "ys": rings[..., 1]}, **style),
-        *marks.ring([point for points in places.values() for point in points]),
-    ]
+    drawn = marks.contour_map(rings, levels, 0.06)
     for text, points in places.items():
+        drawn += marks.ring(np.reshape(points, (-1, 2)), name=text) if points else []
         for point in points:
             drawn += marks.label(text, point, sides=("below", "right"), gap=12)
     return tuple(drawn)

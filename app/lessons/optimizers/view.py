@@ -1,7 +1,6 @@
 """Optimizers: a race of batch sizes on a line's bowl, and a race of update rules."""
 
-from mathviz.models.optimizers import Optimizers
-from mathviz.models.shared.standings import NAMES
+from mathviz.models.optimizers import NAMES, Optimizers
 
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
 from ...marks.plot import Plot
@@ -16,7 +15,7 @@ RULES_ONLY = ("surface", "pace", "beta", "length")
 def standings(m: Optimizers) -> Table:
     rows: list[list[str | Cell]] = [
         [Cell(NAMES[k], RUNNERS[k].role, True), f"[[rate_{k}]]", f"[[loss_{k}]]", f"[[state_{k}]]"]
-        for k in m.lanes
+        for k in m.runs
     ]
     return Table("standings", "At step [[step]]", ["Rule", "Rate η", "Loss", "State"], rows)
 
@@ -30,21 +29,21 @@ def draw(m: Optimizers) -> Picture:
             hints["pace"] = Hint(note="plain descent diverges above [[plain_limit]]")
         plots: list[Plot | Table] = [landscape(m), losses(m), standings(m)]
         return Picture(plots, ("map losses", "map standings"), "3fr 2fr", "1.75fr 1fr", hints)
-    hints["batch"] = Hint(note="of [[n]] rows")
+    hints["batch"] = Hint(note="of 1 row" if m.n == 1 else "of [[n]] rows")
     plots = [landscape(m), data(m), losses(m)]
     return Picture(plots, ("map data", "map losses"), "1.15fr 1fr", "1fr 1.25fr", hints)
 
 
 def lowest_after_one_epoch(before: Optimizers, after: Optimizers) -> str:
     def excess(name: str) -> float:
-        return float(after.lanes[name].excess[after.frames[f"rows_{name}"] == after.n][0])
+        return float(after.runs[name].excess[after.frames[f"rows_{name}"] == after.n][0])
 
     ratio = excess("mini") / excess("full")
     return NAMES["mini"] if ratio < 0.8 else NAMES["full"] if ratio > 1.25 else "A tie"
 
 
 def who_escapes(before: Optimizers, after: Optimizers) -> str:
-    left = [name for name, lane in after.lanes.items() if lane.excess[-1] < 2]
+    left = [name for name, run in after.runs.items() if run.excess[after.final_step] < 2]
     return {0: "None", 4: "All four"}.get(len(left), "Some")
 
 

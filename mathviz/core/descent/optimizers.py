@@ -11,7 +11,7 @@ from .gradient_descent import Rule
 
 
 def momentum(rate: float, beta: float = 0.9) -> Rule:
-    """Polyak's heavy ball: v ← βv + g, then w ← w − ηv."""
+    """The heavy-ball method (Polyak, 1964): v ← βv + g, then w ← w − ηv."""
     velocity: Array | float = 0.0
 
     def rule(w: Array, gradient: Array) -> Array:
@@ -23,7 +23,7 @@ def momentum(rate: float, beta: float = 0.9) -> Rule:
 
 
 def rmsprop(rate: float, decay: float = 0.9, epsilon: float = 1e-8) -> Rule:
-    """Uncentered RMSProp: s ← ρs + (1 − ρ)g², then w ← w − ηg / (√s + ε)."""
+    """RMSProp (Tieleman and Hinton, 2012): s ← ρs + (1 − ρ)g², then w ← w − ηg / (√s + ε)."""
     square: Array | float = 0.0
 
     def rule(w: Array, gradient: Array) -> Array:
@@ -35,7 +35,7 @@ def rmsprop(rate: float, decay: float = 0.9, epsilon: float = 1e-8) -> Rule:
 
 
 def adam(rate: float, beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-8) -> Rule:
-    """Kingma and Ba's Adam: running means of g and g², corrected for starting at 0."""
+    """Adam (Kingma and Ba, 2015): running means of g and g², corrected for starting at 0."""
     mean: Array | float = 0.0
     square: Array | float = 0.0
     t = 0
@@ -51,7 +51,7 @@ def adam(rate: float, beta1: float = 0.9, beta2: float = 0.999, epsilon: float =
     return rule
 
 
-def on_pairs(make: Callable[[], Rule]) -> Rule:
+def per_weight(make: Callable[[], Rule]) -> Rule:
     """The same rule for two weights as plain floats, which are far quicker than so small an array.
 
     Every rule here treats each weight alone, so each weight can have a copy of its own.

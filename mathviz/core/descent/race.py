@@ -1,4 +1,4 @@
-"""Runs that share one clock, so that one may blow up while the others go on."""
+"""Runs that share one count of steps, so that one may diverge while the others go on."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,13 +7,13 @@ import numpy as np
 
 from mathviz.core.arrays import Array
 
-from .convergence import TOLERANCE
+from .convergence import from_here_on
 from .run import BLOW_UP
 
 
 @dataclass(frozen=True)
-class Lane:
-    """Row k belongs to step k. A run that blows up stays where it was after `taken` steps.
+class Trajectory:
+    """Row k belongs to step k. A run that is stopped stays where it was after `taken` steps.
 
     `path` has shape (steps + 1, p), and `excess` is the loss above the lowest possible.
     """
@@ -23,27 +23,20 @@ class Lane:
     taken: int
 
     @classmethod
-    def of(cls, walked: Array, excess: Callable[[Array], Array], reach: float) -> Lane:
-        """The run ends where a weight first gets further than `reach` from 0."""
-        beyond = np.flatnonzero(np.abs(walked) > reach) // walked.shape[1]
-        taken = int(beyond[0]) if len(beyond) else len(walked) - 1
-        path = walked[np.minimum(np.arange(len(walked)), taken)]
+    def of(cls, path: Array, excess: Callable[[Array], Array], bound: float) -> Trajectory:
+        """The run is stopped where a weight first gets further than `bound` from 0."""
+        beyond = np.flatnonzero(np.abs(path) > bound) // path.shape[1]
+        taken = int(beyond[0]) if len(beyond) else len(path) - 1
+        path = path[np.minimum(np.arange(len(path)), taken)]
         return cls(path, excess(path), taken)
 
-    @property
-    def converged(self) -> np.ndarray:
-        """At each step, whether the run is within the tolerance and does not leave it again."""
-        return from_here_on(self.excess <= TOLERANCE * self.excess[0])
+    def diverged(self, typical: float) -> np.ndarray:
+        """At each step, whether the loss has left the start's and the `typical` size for good.
 
-    def diverged(self, usual: float) -> np.ndarray:
-        """At each step, whether the loss has left the start's and the `usual` size for good."""
-        stopped = (np.arange(len(self.path)) >= self.taken) & (self.taken < len(self.path) - 1)
-        gone: np.ndarray = (
-            from_here_on(self.excess > BLOW_UP * max(self.excess[0], usual)) | stopped
-        )
-        return gone
-
-
-def from_here_on(holds: np.ndarray) -> np.ndarray:
-    """Whether something holds at each step and at all later ones."""
-    return np.logical_and.accumulate(holds[::-1])[::-1]
+        A loss that is high but has stopped growing may come down again, so it does not count.
+        """
+        step = np.arange(len(self.path))
+        high = from_here_on(self.excess > BLOW_UP * max(self.excess[0], typical))
+        if self.taken < step[-1]:
+            return np.asarray(high | (step >= self.taken))
+        return np.asarray(high & (self.excess.argmax() >= step[-1] - 2))

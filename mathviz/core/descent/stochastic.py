@@ -1,4 +1,4 @@
-"""Descent that reads only a few rows for each step."""
+"""Stochastic gradient descent (Robbins and Monro, 1951): each step reads only a few rows."""
 
 from collections.abc import Callable, Iterable
 
@@ -22,7 +22,7 @@ def shuffled_batches(n: int, size: int, steps: int, seed: int) -> list[np.ndarra
     return batches[:steps]
 
 
-def on_batches(
+def batch_gradient(
     gradient: Callable[[Array, Array, Array], Array],
     X: Array,
     y: Array,

@@ -22,7 +22,7 @@ def valley(a: Any, b: Any) -> ValueAndGradient:
 
 
 def rosenbrock(a: Any, b: Any) -> ValueAndGradient:
-    """A narrow valley that bends along b = a²."""
+    """Rosenbrock's function (1960): a narrow valley that bends along b = a²."""
     off = b - a * a
     return (1 - a) * (1 - a) + 100 * off * off, (2 * (a - 1) - 400 * a * off, 200 * off)
 
@@ -39,14 +39,22 @@ def wells(a: Any, b: Any) -> ValueAndGradient:
     return floor + b * b, (2 * a * (a + 1) * (a - 1.5), 2 * b)
 
 
+def distance_to(places: tuple[Point, ...], path: Array) -> Array:
+    """From each row of a path (k, 2) to the nearest of the places; infinite if there is none."""
+    distance = np.full(len(path), np.inf)
+    for a, b in places:
+        distance = np.minimum(distance, np.hypot(path[:, 0] - a, path[:, 1] - b))
+    return distance
+
+
 @dataclass(frozen=True)
 class Surface:
-    """One of the functions above, and its level places: lowest, saddles, and higher minima."""
+    """One of the functions above, and its stationary points. `minima` are the global ones."""
 
     function: Callable[[Any, Any], ValueAndGradient]
     minima: tuple[Point, ...]
     saddles: tuple[Point, ...] = ()
-    traps: tuple[Point, ...] = ()
+    local_minima: tuple[Point, ...] = ()
 
     def loss(self, w: Array) -> Array:
         """The loss (...) at weights (..., 2)."""
@@ -68,21 +76,25 @@ class Surface:
         c = (next_slope - slope) / 2
         return level - slope**2 / (4 * c), -slope / (2 * c), c
 
-    def contours(self, levels: Array, left: float, right: float) -> Array:
-        """Closed curves (pieces, points, 2) at these levels, cut off at a = left and a = right."""
+    def contours(self, levels: Array, left: float, right: float) -> tuple[Array, Array]:
+        """Closed curves (pieces, points, 2) at these levels, and the level (pieces,) of each.
+
+        They are cut off at a = left and a = right.
+        """
         grid = np.linspace(left, right, 8001)
         lowest = self.cross_section(grid)[0]
         spacing = (1 - np.cos(np.linspace(0, np.pi, 61))) / 2  # closer at the round ends
-        pieces = []
+        pieces, heights = [], []
         for level in levels:
             changes = np.flatnonzero(np.diff(lowest < level, prepend=False, append=False))
             for first, after in changes.reshape(-1, 2):
                 low, high = grid[max(first - 1, 0)], grid[min(after, len(grid) - 1)]
+                heights.append(level)
                 a = low + (high - low) * spacing
                 floor, middle, c = self.cross_section(a)
                 half = np.sqrt(np.maximum(level - floor, 0) / c)
                 pieces.append([np.r_[a, a[::-1]], np.r_[middle + half, (middle - half)[::-1]]])
-        return np.transpose(pieces, (0, 2, 1))
+        return np.transpose(pieces, (0, 2, 1)), np.array(heights)
 
 
 SURFACES = {
