@@ -276,13 +276,18 @@ def residuals(lines: ArrayLike, points: ArrayLike, role: str = "run") -> list[Ma
     return [layer("Line", data, "gaps", **stroke(role, 1.5, alpha=0.45))]
 
 
-def handle(gesture: str, name: str, at: ArrayLike, **options: Any) -> list[Mark]:
-    """One point to drag."""
+def grip(gesture: str, name: str, at: ArrayLike, **options: Any) -> list[Mark]:
+    """A point to drag whose place is no datum, such as the knob on a rule."""
     point = xy(at)
     return [
-        *dots(at, "run", 13, name=name, line_color="surface", line_width=2),
+        *dots(at, "run", 13, line_color="surface", line_width=2),
         Handle(gesture, name, point["x"], point["y"], **options),
     ]
+
+
+def handle(gesture: str, name: str, at: ArrayLike, **options: Any) -> list[Mark]:
+    """One point to drag."""
+    return [*series(name, "points", role="run", **xy(at)), *grip(gesture, name, at, **options)]
 
 
 def data_points(points: ArrayLike, gesture: str = "move_point") -> list[Mark]:

@@ -1,4 +1,4 @@
-"""Marks made of things that can be counted."""
+"""Marks for diagrams that are built of blocks."""
 
 from typing import Any
 

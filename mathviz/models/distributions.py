@@ -18,13 +18,14 @@ from mathviz.core.probability.distributions import (
     Poisson,
 )
 
-from .shared.base import Model, Values, gesture
+from .shared.base import Model, Refused, Values, gesture
 from .shared.settings import Choice, Count, Quantity
 from .shared.wording import written
 
 MAX_DRAWS = 20_000
 MAX_AVERAGED = 50
 NEARLY_SURE = 0.9995  # Three digits would round a larger chance to 100%.
+ALMOST = {"nearly_always": "almost 100", "nearly_never": "almost 0"}
 FAR = 2 * 10**6
 CENTERS = {"skewed": 1.0, "cauchy": 0.0}
 # Each family has a scale of its own, so each keeps its own interval.
@@ -175,39 +176,46 @@ class Distributions(Model):
             "span": f"{written(low)} and {written(high)}",
             "ends_are": "included" if closed else "left out",
             "probability": probability,
+            "equals": "≈" if self.kinds[1] in ALMOST else "=",
+            "chances": [
+                ALMOST.get(kind, 100 * part)
+                for kind, part in zip(self.kinds, trial.split, strict=True)
+            ],
             "percent": 100 * probability,
             "below": 100 * below,
             "above": 100 * above,
             "hits": hits,
             "share": 100 * hits / max(self.draws, 1),
             "latest": trial.draws[-1] if self.draws else 0,
-            "wobble": 100 * math.sqrt(probability * (below + above) / max(self.draws, 1)),
+            "standard_error": 100 * math.sqrt(probability * (below + above) / max(self.draws, 1)),
             "center": center,
             "spread": spread,
             "tally": {0: "no_draws", 1: "one_inside" if hits else "one_outside"}.get(
                 self.draws, "counted"
             ),
-            "exactly": self._exactly(),
+            "exactly": "certain" if spread == 0 else self.kinds[1],
             "formula": f"formula_{self.family}",
             "remark": remark,
             "estimate": "estimated" if self.draws else "not_estimated",
         }
 
-    def _exactly(self) -> str:
-        """A probability that prints as 0 or 100% need not be either."""
-        trial = self.single
-        if self.distribution.moments[1] == 0:
-            return "certain"
-        low, high = self.distribution.ends(trial.interval)
-        most = self.trials if self.family == "binomial" else math.inf
-        if low == high or low > most:
-            return "empty"
-        if self.discrete and low < 0 and high > most:
-            return "exact"
-        chance = trial.split[1]
-        return (
-            "nearly_never" if chance == 0 else "nearly_always" if chance > NEARLY_SURE else "exact"
-        )
+    @cached_property
+    def kinds(self) -> list[str]:
+        """Below, inside and above: a probability that prints as 0 or 100% need not be either."""
+        (mean, sd), least, most = self.distribution.moments, -math.inf, math.inf
+        if isinstance(self.distribution, Discrete):
+            least, most = (0, self.distribution.largest) if sd else (mean, mean)
+        low, high = self.distribution.ends(self.single.interval)
+        possible = [least < low, max(low, least - 0.5) < min(high, most + 0.5), high < most]
+
+        def kind(can_occur: bool, chance: float) -> str:
+            if not can_occur:
+                return "empty"
+            if chance > NEARLY_SURE and sum(possible) > 1:
+                return "nearly_always"
+            return "exact" if chance else "nearly_never"
+
+        return [kind(*part) for part in zip(possible, self.single.split, strict=True)]
 
     def _of_averages(self) -> Values:
         values: Values = {
@@ -225,9 +233,9 @@ class Distributions(Model):
         return values
 
     def _draw(self, more: int) -> None:
-        if self.draws + more > MAX_DRAWS:
-            self.clear()
-        self.draws += more
+        if self.draws == MAX_DRAWS:
+            raise Refused(f"The pile is full at {MAX_DRAWS:,} draws. Press Clear for a new one.")
+        self.draws = min(self.draws + more, MAX_DRAWS)
 
     @gesture
     def draw_one(self) -> None:
@@ -245,6 +253,14 @@ class Distributions(Model):
     def clear(self) -> None:
         """Start a new pile, which will hold other draws."""
         self.param.update(draws=0, seed=(self.seed + 1) % 10**6)
+
+    @gesture
+    def center_interval(self) -> None:
+        """Put the ends a standard deviation to either side of the mean."""
+        mean, sd = self.distribution.moments
+        digits = 0 if self.discrete else 2 - math.floor(math.log10(sd))
+        for index, end in enumerate((mean - sd, mean + sd)):
+            self.move_end(round(end, digits), 0, index)
 
     @gesture
     def move_end(self, x: float, _: float, index: float) -> None:

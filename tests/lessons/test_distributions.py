@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from mathviz.app.lessons.distributions.view import draw
-from mathviz.app.marks.plot import Layer
+from mathviz.app.marks.plot import Handle, Layer
 from mathviz.core.probability.distributions import Binomial, Interval
 from mathviz.models.distributions import MAX_DRAWS, Distributions
+from mathviz.models.shared.base import Refused
 
 
 def opened(query):
@@ -76,13 +77,44 @@ def test_drawing_adds_to_the_pile(family):
     before = model.single.draws
     model.draw_ten_thousand()
     assert model.single.draws[:100].tolist() == before.tolist()
-    assert abs(model.values["share"] - model.values["percent"]) < 4 * model.values["wobble"]
+    assert abs(model.values["share"] - model.values["percent"]) < 4 * model.values["standard_error"]
 
 
-def test_a_full_pile_gives_way_to_a_new_one():
-    model = Distributions(draws=MAX_DRAWS)
-    model.draw_one()
-    assert (model.draws, model.seed) == (1, Distributions().seed + 1)
+def test_drawing_never_shrinks_the_pile():
+    model = Distributions(draws=10_100)
+    before = model.single.draws.tolist()
+    model.draw_ten_thousand()
+    with pytest.raises(Refused, match="Clear"):
+        model.draw_one()
+    assert model.draws == MAX_DRAWS
+    assert model.single.draws[:10_100].tolist() == before
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "mean=500",
+        "mean=-1000&sd=0.001",
+        "family=poisson&events=1e6",
+        "family=binomial&trials=1000000&chance=1",
+        "family=binomial&chance=0",
+    ],
+)
+def test_an_interval_off_the_plot_can_be_held_and_brought_back(query):
+    model = opened(query)
+    picture = draw(model)
+    (ends,), (left, right) = picture.plots[0].of_kind(Handle), picture.plots[0].frame.x
+    assert len(set(zip(ends.x, ends.y, strict=True))) == 2
+    assert left < ends.x.min() <= ends.x.max() < right
+    assert not picture.hints["center_interval"].hidden
+    model.center_interval()
+    assert draw(model).hints["center_interval"].hidden
+    assert model.values["percent"] > 60
+
+
+@pytest.mark.parametrize("query", ["family=binomial&chance=1", "family=poisson&events=50"])
+def test_a_slider_at_its_top_leaves_the_interval_in_view(query):
+    assert draw(opened(query)).hints["center_interval"].hidden
 
 
 @pytest.mark.parametrize("k", [1, 7, 50])
@@ -106,7 +138,7 @@ def test_a_large_rate_gathers_counts_and_says_so():
     plot = draw(opened("family=poisson&events=1e6")).plots[0]
     assert "neighboring counts" in plot.y.label
     tips = next(part.data for part in plot.of_kind(Layer) if part.glyph == "Scatter")
-    assert len(tips["y"]) < 80
+    assert len(tips["y"]) <= 101
     assert tips["y"].sum() == pytest.approx(1, abs=1e-4)
 
 
@@ -134,8 +166,8 @@ def test_an_end_of_a_count_is_a_whole_number():
 
 
 def test_no_plot_rounds_a_probability_to_a_certainty():
-    plot = draw(opened("low=0&high=90")).plots[0]
-    assert plot.facts["P([[event]]) ="] == "almost 100%"
+    assert opened("low=0&high=90").values["chances"][1] == "almost 100"
+    assert opened("mean=1000").values["chances"] == ["almost 0", "almost 0", "almost 100"]
     averages = opened("view=averages&averaged=50&reach=1").values
     assert averages["skewed_chance"] == "almost 100"
     assert averages["cauchy_chance"] == pytest.approx(50)

@@ -30,26 +30,30 @@ def bins(span: Span, through: float, width: float) -> np.ndarray:
 def pile(trial: Experiment[Distribution], edges: np.ndarray, slim: float = 1) -> list[Mark]:
     """A brick for each draw, those inside the interval lowest; bars once they are too many."""
     width, count = edges[1] - edges[0], len(edges) - 1
-    height = (
-        1
-        / max(len(trial.draws), FULL_PILE)
-        / (1 if isinstance(trial.distribution, Discrete) else width)
-    )
+    unit = 1 if isinstance(trial.distribution, Discrete) else width
+    height = 1 / max(len(trial.draws), FULL_PILE) / unit
     place = np.floor((trial.draws - edges[0]) / width)
     shown = (place >= 0) & (place < count)
-    floor = np.zeros(count)
+    middles, half, floor = edges[:-1] + width / 2, slim * width / 2, np.zeros(count)
     drawn = []
-    for chosen, role, alpha in [(trial.inside, "second", 0.62), (~trial.inside, "kept", 0.36)]:
+    for name, chosen, role, alpha in [
+        ("Draws inside the interval", trial.inside, "second", 0.62),
+        ("Draws outside the interval", ~trial.inside, "kept", 0.36),
+    ]:
         counts = np.bincount(place[chosen & shown].astype(int), minlength=count)
+        column = np.flatnonzero(counts)
+        filled = counts[column]
+        drawn += marks.series(
+            name, "bars", middles[column], filled * height, role, more={"draws": filled}
+        )
         if len(trial.draws) <= MOST_BRICKS:
             column = np.repeat(np.arange(count), counts)
             bottom = floor[column] + np.arange(len(column)) - np.searchsorted(column, column)
             top = bottom + 1
         else:
-            column = np.flatnonzero(counts)
-            bottom, top = floor[column], (floor + counts)[column]
-        middle, half = edges[column] + width / 2, slim * width / 2
-        drawn += boxes(middle - half, middle + half, bottom * height, top * height, role, alpha)
+            bottom, top = floor[column], floor[column] + filled
+        x = middles[column]
+        drawn += boxes(x - half, x + half, bottom * height, top * height, role, alpha)
         floor = floor + counts
     return drawn
 
@@ -58,13 +62,15 @@ def over_density(trial: Experiment[Continuous], edges: np.ndarray, span: Span) -
     """The pile and the density across a span. The interval's probability is the shaded area."""
     x = np.linspace(span[0], span[1], 241)
     low, high = np.clip(trial.interval[:2], *span)
-    part = np.linspace(low, high, 121)
+    part = np.linspace(low, high, 121 if low < high else 0)
     height = trial.distribution.density(part)
     return [
         *marks.band(part, 0, height, "run", 0.14),
         *pile(trial, edges),
-        *marks.curve(np.column_stack([x, trial.distribution.density(x)]), "ink", 1.8),
-        *marks.curve(np.column_stack([part, height]), "run", 3.5),
+        *marks.curve(
+            np.column_stack([x, trial.distribution.density(x)]), "ink", 1.8, name="Exact density"
+        ),
+        *marks.curve(np.column_stack([part, height]), "run", 3.5, name="Inside the interval"),
     ]
 
 
@@ -77,9 +83,9 @@ def under_stems(trial: Experiment[Distribution], edges: np.ndarray) -> list[Mark
     return [
         *pile(trial, edges, 0.8),
         *marks.segments(feet, tips, "ink", 1.2),
-        *marks.dots(tips[whole > 0], "ink", 6),
+        *marks.dots(tips[whole > 0], "ink", 6, name="Exact probability"),
         *marks.segments(feet, parts, "run", 3),
-        *marks.dots(parts[inside > 0], "run", 9),
+        *marks.dots(parts[inside > 0], "run", 9, name="Inside the interval"),
     ]
 
 
@@ -92,8 +98,8 @@ def running_share(trial: Experiment[Distribution]) -> np.ndarray:
 
 
 def likely_shares(probability: float, frame: Frame) -> list[Mark]:
-    """Two standard deviations on either side of the exact percentage."""
+    """Two standard errors on either side of the exact percentage."""
     counts = np.geomspace(*frame.x, 60)
     room = 2 * np.sqrt(max(probability * (1 - probability), 0) / counts)
     low, high = 100 * np.clip([probability - room, probability + room], 0, 1)
-    return marks.band(counts, low, high, "run", 0.08)
+    return marks.band(counts, low, high, "run", 0.08, name="Within two standard errors")

@@ -10,9 +10,10 @@ from mathviz.models.distributions import CENTERS, MAX_DRAWS, Distributions, Expe
 from mathviz.models.shared.wording import written
 
 from ... import marks
-from ...marks.plot import Axis, Frame, Plot, Span, padded
+from ...marks.plot import Axis, Frame, Mark, Plot, Span, padded
 from . import histogram
 
+MOST_STEMS = 100
 X_LABELS = {
     "normal": "x, a measurement such as a customer’s age",
     "binomial": "x, how many of the trials succeed",
@@ -27,12 +28,34 @@ def window(m: Distributions) -> tuple[Span, np.ndarray]:
         at_home = spread >= 3 and abs(center - 45) + 1.5 * spread <= 45
         span = (0, 90) if at_home else (center - 4 * spread, center + 4 * spread)
         return span, histogram.bins(span, center, spread / (3 if m.draws <= 2000 else 6))
-    first, last = 0, math.ceil(histogram.round_up(max(center + 4.5 * spread, 7)))
-    if last > 70:
+    # Within the sliders' reach the counts start at 0, so no slider moves the interval out of sight.
+    reach = min(center + 4.5 * spread, m.trials if m.family == "binomial" else math.inf)
+    first, last = 0, math.ceil(histogram.round_up(max(reach, 7)))
+    if last > MOST_STEMS:
         room = max(4.5 * spread, 5)
         first, last = max(math.floor(center - room), 0), math.ceil(center + room)
-    span = (first - 0.5, last + 0.5)
-    return (first - 0.8, last + 0.8), histogram.bins(span, span[0], math.ceil((last - first) / 70))
+    edges = histogram.bins(
+        (first - 0.5, last + 0.5), first - 0.5, math.ceil((last - first) / MOST_STEMS)
+    )
+    return (first - 0.8, last + 0.8), edges
+
+
+def interval_ends(m: Distributions, frame: Frame) -> list[Mark]:
+    """An end that lies off the plot waits at the edge, and two of them one above the other."""
+    x = np.clip(m.handles, *padded(frame.x, -0.012))
+    ends = np.column_stack([x, [frame.y[0] / 2] * 2])
+    left, right = np.argsort(m.handles, kind="stable")
+    beyond = [end < frame.x[0] or end > frame.x[1] for end in m.handles]
+    if all(beyond) and x[0] == x[1]:
+        ends[right, 1] = 0.2 * frame.y[1]
+    drawn = [
+        *marks.rule(frame, "run", x=m.handles, dash="dashed", name="Ends of the interval"),
+        *marks.grip("move_end", "End of the interval", ends, first_number=0, along="x"),
+    ]
+    for end, word, sides in [(left, "from", ["left", "right"]), (right, "to", ["right", "left"])]:
+        text = f"{word} {written(m.handles[end])}" + ", off the plot" * beyond[end]
+        drawn += marks.label(text, ends[end], "run", sides=[*sides, "above"], gap=19)
+    return drawn
 
 
 def single(m: Distributions) -> Plot:
@@ -45,31 +68,28 @@ def single(m: Distributions) -> Plot:
         drawn = histogram.over_density(trial, edges, (center - 5 * spread, center + 5 * spread))
     top = min(histogram.round_up(1.65 * peak), 1.2 if m.discrete else np.inf)
     frame = Frame(span, (-0.07 * top, top))
-    ends = np.column_stack([np.clip(m.handles, *padded(span, -0.012)), [-0.035 * top] * 2])
-    left, right = np.argsort(m.handles, kind="stable")
     gathered = round(edges[1] - edges[0]) if m.discrete else 1
     stem = "probability" if gathered == 1 else f"probability of {gathered} neighboring counts"
     latest = [(x, 0.9 * top) for x in trial.draws[-1:] if m.draws % 100]
     return Plot(
         "pile",
         "Draws and exact " + ("stems" if m.discrete else "curve"),
-        f"[[hits]] of [[draws]] draws have [[event]]. The exact probability is {chance(m)}.",
+        "Draws with [[event]]: [[hits]] of [[draws]]. The exact probability is [[chances.1]]%.",
         Axis(X_LABELS[m.family]),
         Axis(stem if m.discrete else "density: probability per unit of x"),
         frame,
         [
             drawn,
-            marks.rule(frame, "run", x=ends[:, 0], dash="dashed"),
-            marks.handle("move_end", "End of the interval", ends, first_number=0, along="x"),
-            marks.label(
-                f"from {written(m.handles[left])}", ends[left], "run", sides=["left"], gap=19
-            ),
-            marks.label(f"to {written(m.handles[right])}", ends[right], "run", gap=19),
+            interval_ends(m, frame),
             marks.dots(latest, size=11, marker="inverted_triangle"),
             marks.label("latest: [[latest]]", latest, sides=("above",)),
         ],
         note=legend(m, "draw"),
-        facts={"below": "[[below]]%", "P([[event]]) =": chance(m), "above": "[[above]]%"},
+        facts={
+            "below": "[[chances.0]]%",
+            "P([[event]]) =": "[[chances.1]]%",
+            "above": "[[chances.2]]%",
+        },
         lead=True,
     )
 
@@ -78,12 +98,6 @@ def legend(m: Distributions, thing: str) -> str:
     if m.draws < histogram.FULL_PILE:
         return f"a brick per {thing}; 100 make a full pile"
     return f"a brick per {thing}" if m.draws <= histogram.MOST_BRICKS else f"{m.draws:,} {thing}s"
-
-
-def chance(m: Distributions) -> str:
-    """The exact probability, never rounded to a certainty."""
-    words = {"nearly_always": "almost 100%", "nearly_never": "almost 0"}
-    return words.get(m.values["exactly"], "[[percent]]%")
 
 
 def settling(m: Distributions) -> Plot:
@@ -95,16 +109,16 @@ def settling(m: Distributions) -> Plot:
     return Plot(
         "share",
         "The share settles down",
-        f"The share inside the interval is [[share]]% so far. It tends to {chance(m)}.",
+        "Inside the interval so far: [[hits]] of [[draws]]. The share tends to [[chances.1]]%.",
         Axis("draws so far", log=True),
         Axis("% inside the interval"),
         frame,
         [
             histogram.likely_shares(m.single.split[1], frame),
-            marks.rule(frame, "run", y=exact, width=2),
-            marks.curve(path, "second"),
+            marks.rule(frame, "run", y=exact, width=2, name="Exact"),
+            marks.curve(path, "second", name="Counted"),
             marks.dots(path[-1:], "second", 9),
-            marks.label(f"exact: {chance(m)}", (MAX_DRAWS, exact), "run", sides=(other,)),
+            marks.label("exact: [[chances.1]]%", (MAX_DRAWS, exact), "run", sides=(other,)),
             marks.label("counted: [[share]]%", path[-1:], "second", sides=(side,), gap=14),
         ],
         facts={"inside": "[[hits]] of [[draws]]"},
@@ -127,16 +141,18 @@ def averaged(m: Distributions, kind: str) -> Plot:
     return Plot(
         kind,
         "Skewed draws" if skewed else "Cauchy draws",
-        f"Averages of [[averaged]]: [[{kind}_hits]] of [[draws]] are within [[reach]] of {center}.",
+        f"Averages within [[near]] of {center:g}: [[{kind}_hits]] of [[draws]].",
         Axis(f"average of {m.averaged} {thing}s" if m.averaged > 1 else f"one {thing}"),
         Axis("density"),
         frame,
         [
             histogram.over_density(trial, edges, (0, span[1]) if skewed else span),
-            marks.curve(bell, "third", 1.8, "dashed"),
+            marks.curve(bell, "third", 1.8, "dashed", name="Normal bell"),
             marks.label("normal bell", bell[np.searchsorted(x, center + 1.2 * spread)], "third"),
-            marks.rule(frame, "run", x=trial.interval[:2], dash="dashed"),
-            marks.handle("move_reach", "Distance", end, first_number=int(not skewed), along="x"),
+            marks.rule(
+                frame, "run", x=trial.interval[:2], dash="dashed", name="Ends of the interval"
+            ),
+            marks.grip("move_reach", "Distance", end, first_number=int(not skewed), along="x"),
             marks.label(f"within {written(m.reach)} of {center:g}", end, "run", gap=19),
         ],
         note=legend(m, "average"),

@@ -3,7 +3,7 @@
 from mathviz.models.distributions import CENTERS, ENDS, Distributions
 
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
-from . import plots as draws
+from . import plots
 
 PARAMETERS = {"normal": ("mean", "sd"), "binomial": ("trials", "chance"), "poisson": ("events",)}
 ALL_PARAMETERS = [name for names in PARAMETERS.values() for name in names]
@@ -11,20 +11,32 @@ ALL_ENDS = [name for names in ENDS.values() for name in names]
 
 
 def showing(*shown: str) -> dict[str, Hint]:
-    optional = ("family", *ALL_PARAMETERS, *ALL_ENDS, "ends", "averaged", "reach")
+    optional = (
+        "family",
+        *ALL_PARAMETERS,
+        *ALL_ENDS,
+        "ends",
+        "averaged",
+        "reach",
+        "center_interval",
+    )
     return {name: Hint(hidden=name not in shown) for name in optional}
 
 
 def draw(m: Distributions) -> Picture:
     if m.view == "averages":
-        plots = [draws.averaged(m, kind) for kind in CENTERS]
-        return Picture(plots, ("skewed cauchy",), hints=showing("averaged", "reach"))
-    ends = ["ends"] if m.discrete else []
+        piles = [plots.averaged(m, kind) for kind in CENTERS]
+        return Picture(piles, ("skewed cauchy",), hints=showing("averaged", "reach"))
+    pile, shown = plots.single(m), ["family", *PARAMETERS[m.family], *ENDS[m.family]]
+    if m.discrete:
+        shown.append("ends")
+    if min(m.handles) < pile.frame.x[0] or max(m.handles) > pile.frame.x[1]:
+        shown.append("center_interval")
     return Picture(
-        [draws.single(m), draws.settling(m)],
+        [pile, plots.settling(m)],
         layout=("pile share",),
         columns="1.7fr 1fr",
-        hints=showing("family", *PARAMETERS[m.family], *ENDS[m.family], *ends),
+        hints=showing(*shown),
     )
 
 
@@ -43,6 +55,7 @@ LESSON = Lesson(
         Button("draw_ten_thousand", "Draw 10,000"),
         Button("clear", "Clear"),
         *("view", "family", *ALL_PARAMETERS, "ends", "averaged"),
+        Button("center_interval", "Bring the interval into view"),
     ),
     more=(*ALL_ENDS, "reach", "draws", "seed"),
     presets={
