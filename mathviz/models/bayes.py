@@ -1,20 +1,31 @@
 """A thousand people, split by a condition and by evidence of it."""
 
+import operator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from mathviz.core.probability.bayes import EVERYONE, A, B, C, conditional, crowd, joint
+from mathviz.core.probability.bayes import (
+    EVERYONE,
+    A,
+    B,
+    C,
+    conditional,
+    joint,
+    natural_frequencies,
+)
 
 from .shared.base import Model, Values, gesture
 from .shared.settings import Choice, Quantity
+from .shared.wording import enough_digits, operands, written
 
 SIZE = 1000
 STORIES = {
     "hospital": {
+        "person": "patient",
         "people": "patients",
-        "outcome": "be readmitted",
+        "outcome": "will be readmitted",
         "a": "got readmitted",
         "not_a": "did not",
         "b": "had a past stay",
@@ -22,13 +33,24 @@ STORIES = {
         "c": "lived alone",
     },
     "subscribers": {
+        "person": "subscriber",
         "people": "subscribers",
-        "outcome": "cancel",
+        "outcome": "will cancel",
         "a": "canceled",
         "not_a": "did not",
         "b": "filed a ticket",
         "not_b": "filed no ticket",
         "c": "paid late",
+    },
+    "test": {
+        "person": "person",
+        "people": "people",
+        "outcome": "have a disease",
+        "a": "had the disease",
+        "not_a": "did not",
+        "b": "tested positive",
+        "not_b": "tested negative",
+        "c": "had symptoms",
     },
 }
 
@@ -56,7 +78,7 @@ class Bayes(Model):
         doc="The evidence B, a second piece of evidence C, or whom a threshold flags.",
     )
     story = Choice(
-        {"hospital": "Hospital", "subscribers": "Subscribers"},
+        {"hospital": "Hospital", "subscribers": "Subscribers", "test": "Medical test"},
         label="Story",
         doc="What A, B and C stand for. The numbers stay as they are.",
     )
@@ -96,10 +118,15 @@ class Bayes(Model):
 
     @cached_property
     def counts(self) -> np.ndarray:
-        return crowd(SIZE, *self._chances)
+        return natural_frequencies(SIZE, *self._chances)
 
     def count(self, event: np.ndarray) -> int:
         return int(self.counts[event].sum())
+
+    def is_rounded(self, *events: np.ndarray) -> bool:
+        """Whether any of these events would hold a fraction of a person."""
+        exact = [SIZE * self.exact[event].sum() for event in events]
+        return not np.allclose([self.count(event) for event in events], exact, 1e-9, 0)
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -121,6 +148,17 @@ class Bayes(Model):
     @cached_property
     def flagged(self) -> np.ndarray:
         return np.asarray(np.any([g.cells & g.flagged for g in self.groups], axis=0))
+
+    @cached_property
+    def risk_digits(self) -> int:
+        """Enough digits to show that each risk which raises no alert is below the threshold."""
+        below = [g.risk for g in self.groups if g.risk is not None and not g.flagged]
+        return enough_digits(
+            [self.threshold, *below], lambda cut, *risks: all(r < cut for r in risks)
+        )
+
+    def beside_threshold(self, chance: float) -> str:
+        return written(100 * chance, self.risk_digits)
 
     @cached_property
     def counted(self) -> np.ndarray:
@@ -149,16 +187,19 @@ class Bayes(Model):
         if exact is None:
             finding = "nobody_flagged" if self.condition == "flagged" else "impossible"
             result = "silent"
-        elif whole and self.condition == "flagged":
+        elif not whole:
+            finding, result = "too_rare", "uncounted"
+        elif self.condition == "flagged":
             finding, result = "among_flagged", "misses"
         else:
-            finding = f"among_{self.condition}" if whole else "too_rare"
-            result = "rounded" if whole and abs(share - exact) > 1e-9 * exact else "agrees"
+            finding = f"among_{self.condition}"
+            result = "rounded" if abs(share - exact) > 1e-9 * exact else "agrees"
         names = {"b": "B", "not_b": "not B", "both": "B and C", "a": "A", "flagged": "flagged"}
         asks = {"a": "P(B | A)", "all": "P(A)"}.get(self.condition)
         return {
             "part": part,
             "whole": whole,
+            "noun": STORIES[self.story]["person" if whole == 1 else "people"],
             "share": 100 * share,
             "percent": 100 * (exact or 0),
             "condition": names.get(self.condition, ""),
@@ -170,27 +211,35 @@ class Bayes(Model):
     def _rule(self) -> Values:
         """The parts of Bayes' rule, and what is undefined among them."""
         after, without, both = (conditional(self.exact, A, given) for given in (B, ~B, B & C))
+        hits, false_alarms = self.exact[A & B].sum(), self.exact[~A & B].sum()
         values: Values = {
-            "true_alarms": self.exact[A & B].sum(),
-            "false_alarms": self.exact[~A & B].sum(),
-            "p_b": self.exact[B].sum(),
-            "not_prior": 1 - self.prior,
-            "true_both": self.exact[A & B & C].sum(),
-            "false_both": self.exact[~A & B & C].sum(),
+            "true_alarms": hits,
+            "false_alarms": false_alarms,
+            "p_b": hits + false_alarms,
+            "true_factors": operands(operator.mul, self.prior, self.b_if_a),
+            "false_factors": operands(operator.mul, 1 - self.prior, self.b_if_not),
+            "total_terms": operands(operator.add, hits, false_alarms),
+            "specificity": 1 - self.b_if_not,
             "rule": "no_rule" if after is None else "bayes_rule",
             "second": "no_second" if both is None else "second_rule",
         }
         known = {"posterior": after, "without": without, "posterior_both": both}
+        for name, given in (("posterior", B), ("posterior_both", B & C)):
+            if known[name] is not None:
+                terms = self.exact[A & given].sum(), self.exact[~A & given].sum()
+                values[f"{name}_terms"] = operands(lambda a, rest: a / (a + rest), *terms)
         for name, base in (("lift", self.prior), ("relative_risk", without)):
-            # Below 10⁻³⁰⁰ the ratio would overflow.
-            known[name] = after / base if after is not None and base and base > 1e-300 else None
-            values[f"{name}_is"] = f"no_{name}" if known[name] is None else f"has_{name}"
+            values[f"{name}_is"] = f"no_{name}"
+            if after is not None and base and base > 1e-300:  # Below that, the ratio overflows.
+                values[name], values[f"{name}_is"] = after / base, f"has_{name}"
+                values[f"{name}_terms"] = operands(operator.truediv, after, base)
         return values | {name: value for name, value in known.items() if value is not None}
 
     def _alert(self) -> Values:
+        highest = max(group.risk or 0 for group in self.groups)
         return {
-            "cutoff": 100 * self.threshold,
-            "highest": 100 * max(group.risk or 0 for group in self.groups),
+            "cutoff": self.beside_threshold(self.threshold),
+            "highest": self.beside_threshold(highest),
             "flagged": self.count(self.flagged),
             "caught": self.count(self.flagged & A),
             "missed": self.count(~self.flagged & A),

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from mathviz.app.lessons.bayes.view import BESIDE, draw
 from mathviz.app.marks.plot import Layer
-from mathviz.core.probability.bayes import A, B, C, conditional, crowd, joint
+from mathviz.core.probability.bayes import A, B, C, conditional, joint, natural_frequencies
 from mathviz.models.bayes import Bayes
 
 SUBSCRIBERS = "story=subscribers&prior=0.082&b_if_a=0.25&b_if_not=0.05"
@@ -25,6 +25,11 @@ chances = st.lists(st.integers(0, 1000).map(lambda n: Fraction(n, 1000)), min_si
             "prior=0.15&b_if_a=0.6&b_if_not=0.2",
             {"p_b": 0.26, "posterior": 9 / 26, "lift": 30 / 13, "part": 90, "whole": 260},
         ),
+        (
+            "story=test&prior=0.01&b_if_a=0.95&b_if_not=0.1",
+            {"posterior": 95 / 1085, "part": 10, "whole": 109, "result": "rounded"},
+        ),
+        ("view=alert&threshold=0.3462", {"highest": "34.615", "cutoff": "34.62"}),
         ("given=a", {"percent": 60, "part": 90, "whole": 150, "result": "agrees"}),
         ("view=two", {"percent": 100 * 45 / 79, "whole": 79}),
         ("view=alert&evidence=two", {"flagged": 79, "caught": 45}),
@@ -69,7 +74,7 @@ def test_two_signs_agree_with_exact_fractions(numbers):
 @given(chances)
 def test_the_crowd_is_a_thousand_whole_people_near_the_exact_shares(numbers):
     p, *rest = map(float, numbers)
-    counts, exact = crowd(1000, p, rest[:2], rest[2:]), joint(p, rest[:2], rest[2:])
+    counts, exact = natural_frequencies(1000, p, rest[:2], rest[2:]), joint(p, rest[:2], rest[2:])
     assert counts.sum() == 1000
     assert (counts == np.abs(counts.round())).all()
     assert np.abs(counts - 1000 * exact).max() <= 1.5

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from mathviz.models.bayes import STORIES, Bayes
+
 from ... import marks
 from ...marks.plot import Mark
 
@@ -26,11 +28,12 @@ def places(counts: np.ndarray) -> dict[tuple[int, int], np.ndarray]:
     return spots
 
 
-def people(counts: np.ndarray, lit: np.ndarray, shows_c: bool) -> list[Mark]:
+def people(m: Bayes) -> list[Mark]:
     """Filled with B and hollow without; square with C and round without."""
+    counts, lit, story = m.counts, m.counted, STORIES[m.story]
     drawn: list[Mark] = []
     for (a, b), spots in places(counts).items():
-        squares = int(counts[a, b, 1]) if shows_c else 0
+        squares = int(counts[a, b, 1]) if m.uses_c else 0
         style: dict[str, Any] = {
             "fill_color": ROLES[a] if b else None,
             "fill_alpha": "alpha",
@@ -40,6 +43,10 @@ def people(counts: np.ndarray, lit: np.ndarray, shows_c: bool) -> list[Mark]:
         }
         for c, at in ((1, spots[:squares]), (0, spots[squares:])):
             data = {**marks.xy(at), "alpha": np.full(len(at), 1 if lit[a, b, c] else DIMMED)}
+            name = f"{'A' if a else 'Not A'}, {story['b' if b else 'not_b']}"
+            name += f", {story['c']}" * c
+            counted = {"counted": np.full(len(at), float(lit[a, b, c]))}
+            drawn += marks.series(name, "points", data["x"], data["y"], ROLES[a], more=counted)
             size: dict[str, Any] = {"width": 0.7, "height": 0.7} if c else {"radius": 0.34}
             drawn.append(marks.layer("Rect" if c else "Circle", data, **size, **style))
     return drawn

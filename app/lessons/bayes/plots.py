@@ -10,7 +10,7 @@ from ...marks.counting import boxes
 from ...marks.plot import Axis, Frame, Mark, Plot
 from . import icon_array
 
-BARE = Axis(visible=False)
+ROUNDED = "rounded to whole people"
 
 
 def _caption(text: str, y: float, role: str = "ink") -> list[Mark]:
@@ -31,15 +31,18 @@ def people(m: Bayes) -> Plot:
             captions += marks.label(
                 text, (x, y), role, sides=[toward], gap=0, spoiler=side is not A
             )
+    notes = [f"squares {m.values['c']} (C)"] if m.uses_c else []
+    if m.is_rounded(*(side & group.cells for side in (A, ~A) for group in m.groups)):
+        notes.append(ROUNDED)
     return Plot(
         "crowd",
         "1,000 [[people]]",
-        "A dot for each person. [[whole]] still count, and the others are dimmed.",
-        BARE,
-        BARE,
+        "A dot for each person. Still counted: [[whole]]. The others are dimmed.",
+        Axis(title="column", visible=False),
+        Axis(title="row", visible=False),
         Frame((-1.2, icon_array.WIDTH + 0.7), (-3.4, icon_array.HEIGHT + 5.2), equal=True),
-        [icon_array.people(m.counts, m.counted, m.uses_c), captions],
-        note=f"squares {m.values['c']} (C)" if m.uses_c else "the faded ones are not counted",
+        [icon_array.people(m), captions],
+        note="; ".join(notes) or "the faded ones are not counted",
         lead=m.view != "alert",
     )
 
@@ -49,27 +52,42 @@ def _percent(m: Bayes, event: np.ndarray, given: np.ndarray) -> str:
     return "no value" if exact is None else f"[[{100 * exact:.12g}]]%"
 
 
+def _before_rounding(m: Bayes, given: np.ndarray) -> str:
+    """The exact share with A and B, marked if the whole people in its bar give another."""
+    exact, whole = conditional(m.exact, A & B, given), m.count(given)
+    differs = exact is not None and not (
+        whole and np.isclose(m.count(A & B) / whole, exact, 1e-9, 0)
+    )
+    return _percent(m, A & B, given) + " before rounding" * differs
+
+
 def fractions(m: Bayes) -> Plot:
     """Two bars of people that begin with the same ones."""
-    shared, widest = m.count(A & B), max(m.count(B), m.count(A), 1)
+    shared, totals = m.count(A & B), np.array([m.count(A), m.count(B)])
+    person = 100 / max(*totals, 1)
     ratios = {"lift": "lift", "relative risk": "relative_risk"} if m.story == "subscribers" else {}
+    rows, start, ends = np.arange(2), shared * person, totals * person
     return Plot(
         "fractions",
         "Two different questions",
-        f"{shared} have A and B, out of {m.count(B)} with B and {m.count(A)} with A.",
-        BARE,
-        BARE,
-        Frame((-0.04, 1.04), (-0.3, 2.9)),
+        f"With A and B: {shared}, out of {m.count(B)} with B and {m.count(A)} with A.",
+        Axis(title="% of the larger group", visible=False),
+        Axis(title="group", visible=False, categories=("with A", "with B")),
+        Frame((-4, 104), (-0.39, 1.55)),
         [
-            boxes(0, shared / widest, [1.85, 0.2], [2.15, 0.5], "fourth"),
-            boxes(shared / widest, m.count(B) / widest, 1.85, 2.15, "second", 0.45),
-            boxes(shared / widest, m.count(A) / widest, 0.2, 0.5, "surface", line_color="fourth"),
-            _caption(f"Of {m.count(B):,} who [[b]],", 2.62, "muted"),
-            _caption(f"{shared:,} [[a]]", 2.37, "fourth"),
-            _caption(f"P(A | B): {_percent(m, A, B)}", 1.63),
-            _caption(f"Of {m.count(A):,} who [[a]],", 0.97, "muted"),
-            _caption(f"the same {shared:,} [[b]]", 0.72, "fourth"),
-            _caption(f"P(B | A): {_percent(m, B, A)}", -0.02),
+            marks.series(
+                "With both", "points", start, rows, "fourth", more={"people": np.array(shared)}
+            ),
+            marks.series("Whole group", "points", ends, rows, "second", more={"people": totals}),
+            boxes(0, start, rows - 0.09, rows + 0.09, "fourth"),
+            boxes(start, ends[1], 0.91, 1.09, "second", 0.45),
+            boxes(start, ends[0], -0.09, 0.09, "surface", line_color="fourth"),
+            _caption(f"Of {m.count(B):,} who [[b]],", 1.376, "muted"),
+            _caption(f"{shared:,} [[a]]", 1.224, "fourth"),
+            _caption(f"P(A | B): {_before_rounding(m, B)}", 0.776),
+            _caption(f"Of {m.count(A):,} who [[a]],", 0.376, "muted"),
+            _caption(f"the same {shared:,} [[b]]", 0.224, "fourth"),
+            _caption(f"P(B | A): {_before_rounding(m, A)}", -0.224),
         ],
         facts={text: f"[[{key}]]" if key in m.values else "none" for text, key in ratios.items()},
         spoiler=True,
@@ -78,56 +96,57 @@ def fractions(m: Bayes) -> Plot:
 
 def updates(m: Bayes) -> Plot:
     """The chance of A before any evidence, after B, and after C as well."""
-    drawn = []
-    for y, known, given in [
-        (2, "No clue", EVERYONE),
-        (1, "After B", B),
-        (0, "After B and C", B & C),
-    ]:
+    stages = {"After B and C": B & C, "After B": B, "No clue": EVERYONE}
+    chances = 100 * np.array([conditional(m.exact, A, given) for given in stages.values()], float)
+    drawn = [marks.series("Chance of A", "points", chances, range(3), "fourth")]
+    for y, (known, given) in enumerate(stages.items()):
         drawn += [
-            boxes(0, 100, y, y + 0.3, "card"),
-            boxes(0, 100 * (conditional(m.exact, A, given) or 0), y, y + 0.3, "fourth"),
-            _caption(f"{known}: {_percent(m, A, given)}", y + 0.5),
+            boxes(0, 100, y - 0.15, y + 0.15, "card"),
+            boxes(0, np.nan_to_num(chances[y]), y - 0.15, y + 0.15, "fourth"),
+            _caption(f"{known}: {_percent(m, A, given)}", y + 0.35),
         ]
     return Plot(
         "updates",
         "Each clue updates the chance",
         "Three bars: the chance of A before any evidence, given B, and given B and C.",
         Axis("chance of A (%)"),
-        BARE,
-        Frame((-4, 104), (-0.25, 2.8)),
+        Axis(title="evidence", visible=False, categories=tuple(stages)),
+        Frame((-4, 104), (-0.4, 2.65)),
         drawn,
     )
 
 
 def alert(m: Bayes) -> Plot:
-    rows = np.arange(len(m.groups))[::-1] * 4 / len(m.groups)
-    pitch = rows[-2]
-    frame = Frame((-4, 104), (-0.8, rows[0] + 0.34 * pitch + 0.6))
-    risks = np.array([100 * (group.risk or 0) for group in m.groups])
-    flagged = np.array([group.flagged for group in m.groups])
-    captions = []
-    for group, risk, y in zip(m.groups, risks, rows, strict=True):
-        text = f"{m.count(group.cells):,} {group.name}: "
-        text += "cannot occur" if group.risk is None else f"[[{risk:.12g}]]%"
-        text += ", flagged" if group.flagged else ""
-        role = "run" if group.flagged else "ink"
-        captions += _caption(text, y + 0.34 * pitch + 0.22, role)
-    grip = (100 * m.threshold, -0.42)
+    groups = m.groups[::-1]
+    rows, unit = np.arange(len(groups)), len(groups) / 4  # A quarter of the height is one unit.
+    bottom, top = rows - 0.17, rows + 0.17
+    frame = Frame((-4, 104), (bottom[0] - 0.8 * unit, top[-1] + 0.6 * unit))
+    risks = 100 * np.array([group.risk for group in groups], float)
+    flagged = np.array([group.flagged for group in groups])
+    people = np.array([m.count(group.cells) for group in groups])
+    drawn = [boxes(0, 100, bottom, top, "card")]
+    for name, chosen, role in [("Not flagged", ~flagged, "kept"), ("Flagged", flagged, "run")]:
+        more = {"people": people[chosen]}
+        drawn += [
+            marks.series(name, "points", risks[chosen], rows[chosen], role, more=more),
+            boxes(0, np.nan_to_num(risks) * chosen, bottom, top, role),
+        ]
+    for group, count, y in zip(groups, people, top, strict=True):
+        risk = "cannot occur" if group.risk is None else f"{m.beside_threshold(group.risk)}%"
+        text = f"{count:,} {group.name}: {risk}" + ", flagged" * group.flagged
+        drawn.append(_caption(text, y + 0.22 * unit, "run" if group.flagged else "ink"))
+    grip = (100 * m.threshold, bottom[0] - 0.42 * unit)
     return Plot(
         "alert",
         "Who gets an alert?",
-        "At a threshold of [[cutoff]]%, [[flagged]] are flagged. The highest risk is [[highest]]%.",
+        "A threshold of [[cutoff]]% flags [[flagged]]. The highest risk is [[highest]]%.",
         Axis("risk of A, given the evidence (%)"),
-        BARE,
+        Axis(title="evidence", visible=False, categories=[group.name for group in groups]),
         frame,
         [
-            boxes(0, 100, rows, rows + 0.34 * pitch, "card"),
-            boxes(0, risks * ~flagged, rows, rows + 0.34 * pitch, "kept"),
-            boxes(0, risks * flagged, rows, rows + 0.34 * pitch, "run"),
-            marks.rule(frame, "run", x=grip[0], dash="dashed", width=1.5),
-            marks.handle("move_threshold", "Alert threshold", grip, along="x"),
-            captions,
+            *drawn,
+            marks.rule(frame, "run", x=grip[0], dash="dashed", width=1.5, name="Threshold"),
+            marks.grip("move_threshold", "Alert threshold", grip, along="x"),
             marks.label("flag from [[cutoff]]%", grip, "run", sides=["right", "left"], gap=19),
         ],
         note="drag the threshold",

@@ -50,7 +50,7 @@ LESSON = Lesson(
     presets={
         "Hospital": {},
         "Subscribers": {"story": "subscribers", "prior": 0.082, "b_if_a": 0.25, "b_if_not": 0.05},
-        "Rare": {"prior": 0.01, "b_if_a": 0.9, "b_if_not": 0.1},
+        "Medical test": {"story": "test", "prior": 0.01, "b_if_a": 0.95, "b_if_not": 0.1},
     },
     predictions=(
         Prediction("reverse", {"given": "a"}, {"given": "b"}, nearest_percent),

@@ -30,9 +30,12 @@ def conditional(cells: Array, event: np.ndarray, given: np.ndarray) -> float | N
     return float(cells[event & given].sum() / total) if total else None
 
 
-def crowd(size: int, prior: float, b: Likelihoods, c: Likelihoods) -> Array:
-    """Whole people in each cell. Each split rounds one part and leaves the rest to the other,
-    so nobody is lost, and splitting by C never changes the counts for A and B."""
+def natural_frequencies(size: int, prior: float, b: Likelihoods, c: Likelihoods) -> Array:
+    """The joint distribution as whole people (Gigerenzer and Hoffrage, 1995).
+
+    Each split rounds one part and leaves the rest to the other, so nobody is lost, and splitting
+    by C never changes the counts for A and B.
+    """
     counts = np.array(float(size))
     for share in (prior, np.array(b[::-1]), np.array(c[::-1])[:, None]):
         having = np.floor(counts * share + 0.5 + 1e-9)  # Halves round up, despite round-off.
