@@ -7,13 +7,15 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error
 
 from mathviz.core.descent.bowl import Bowl
-from mathviz.core.descent.closed_form import weights_after
+from mathviz.core.descent.closed_form import fastest_rate, weights_after
 from mathviz.core.descent.contours import contours
+from mathviz.core.descent.convergence import fit_converged, weights_converged
 from mathviz.core.descent.gradient_descent import descend, plain
 from mathviz.core.descent.line import LineSummary
 from mathviz.core.descent.run import Verdict, run_descent
 from mathviz.core.linalg.scaling import SCALINGS
 from mathviz.core.losses import mse, mse_gradient
+from mathviz.core.rounding import round_down
 from mathviz.data import customers
 
 seeds = st.integers(0, 10**6)
@@ -106,3 +108,30 @@ def test_the_path_ahead_is_where_the_steps_lead(share):
     walked = descend(lambda w: mse_gradient(X, y, w), start, plain(share * bowl.limit), 60)
     ahead = weights_after(bowl, start, share * bowl.limit, np.arange(61.0))
     np.testing.assert_allclose(ahead, walked, rtol=1e-9, atol=1e-12)
+
+
+@given(seeds)
+def test_no_rate_converges_sooner_than_the_fastest(seed):
+    X, y, start = problem(seed)
+    bowl = Bowl.of(X, y)
+    fewest = bowl.steps_to_converge(start, fastest_rate(bowl, start))
+    rates = bowl.limit * np.linspace(0.005, 0.995, 100)
+    assert fewest <= min(bowl.steps_to_converge(start, rate) for rate in rates)
+
+
+def test_a_bad_start_does_not_loosen_convergence():
+    excess = np.array([1e9, 1e4, 1, 0.003, 0.001])
+    assert list(fit_converged(excess, spread=1)) == [False, False, False, True, True]
+    assert list(fit_converged(excess[2:], spread=1)) == [False, False, False]
+
+
+def test_passing_through_a_minimum_is_not_converging():
+    distance = np.array([100, 0.5, 0.01, 0.3, 0.01, 0.001])
+    assert list(weights_converged(distance**2, distance)) == [False] * 4 + [True] * 2
+
+
+@pytest.mark.parametrize(
+    ("limit", "shown"), [(0.37789, 0.377), (0.6, 0.6), (1 - 2e-16, 1), (4.6756e-4, 4.67e-4), (0, 0)]
+)
+def test_a_limit_is_rounded_to_its_safe_side(limit, shown):
+    assert round_down(limit) == shown

@@ -89,3 +89,40 @@ def test_a_kept_run_survives_other_settings():
     model.keep_run()
     model.param.update(rate=0.3, scaling="centered", w0=1)
     assert model.kept_run.path == pytest.approx(path)
+
+
+@pytest.mark.parametrize("link", ["rate=0.1&moved=3:1.5:4", "kept=given&kept_rate=0.1"])
+def test_a_kept_run_survives_other_data_and_the_link(link):
+    model, _ = LossBowl.from_query(link)
+    loss = (model.kept_run or model.run).loss
+    if not model.kept_run:
+        model.keep_run()
+    model.move_point(2, -3, 0)
+    model.new_data()
+    model.read({"n": "5", "noise": "2"})
+    assert model.kept_run.loss == pytest.approx(loss)
+    assert LossBowl.from_query(model.query)[0].kept_run.loss == pytest.approx(loss)
+    model.keep_run()
+    assert model.kept_run.loss == pytest.approx(model.run.loss)
+
+
+@pytest.mark.parametrize("text", ["banana", "0,1.2,2,0.4,1,7,", "20,1.2,2,0.4,1,7,3:1"])
+def test_bad_kept_data_are_named(text):
+    model, (notice,) = LossBowl.from_query(f"kept=given&kept_data={text}")
+    assert "Kept data" in notice
+    assert model.kept_run.loss == pytest.approx(model.run.loss)
+
+
+@pytest.mark.parametrize("name", ["n", "offset", "spread", "y_scale", "seed"])
+def test_dragged_points_stay_with_their_sample(name):
+    model, _ = LossBowl.from_query(f"{name}=4&moved=3:1.5:4")
+    model.read({name: "4", "rate": "0.1"})
+    assert model.moved == ((3, 1.5, 4),)
+    model.read({name: "5"})
+    assert model.moved == ()
+
+
+def test_the_limit_as_shown_does_not_diverge():
+    assert LossBowl().values["safe_limit"] == "0.377"
+    assert LossBowl(rate=0.377).run.steps_needed is not None
+    assert LossBowl(rate=0.378).run.verdict == "diverged"

@@ -85,3 +85,8 @@ def test_the_hilltop_divides_the_valleys(start, ending, w):
 def test_links_show_their_numbers(query, numbers):
     shown = opened(query).readings()
     assert {name: shown[name] for name in numbers} == pytest.approx(numbers)
+
+
+def test_a_tiny_gap_gets_the_digits_that_its_quotient_needs():
+    shown = opened("start=0&gap=0.001&step=0").readings()
+    assert (shown["loss_ahead_in_full"], shown["loss_in_full"]) == ("8.994001", "9")

@@ -49,3 +49,13 @@ def test_one_run_diverges_and_the_others_go_on():
 )
 def test_edge_cases_are_named(settings, comparison):
     assert Valley(**settings).readings()["comparison"] == comparison
+
+
+def test_each_at_its_best_needs_the_fewest_steps():
+    assert [run.steps_needed for run in Valley().runs.values()] == [88, 8, 1]
+
+
+def test_a_far_start_does_not_make_a_wrong_line_converged():
+    link = "w0=-0.16&w1=4.12&rate=0.006&offset=10&spread=4&rates=shared&step=382"
+    shown = Valley.from_query(link)[0].readings()
+    assert (shown["state_given"], shown["comparison"]) == ("run_going", "tilted")
