@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 import numpy as np
-from pytest import approx
+import pytest
 
 from mathviz.data.dataset import Dataset
 
@@ -91,7 +91,7 @@ class Descent:
         else:
             assert {
                 "diverges": self.rate > self.limit,
-                "bounces for ever": self.rate == approx(self.limit, rel=1e-11),
+                "bounces for ever": self.rate == pytest.approx(self.limit, rel=1e-11),
                 "never moves": self.rate == 0,
             }[words]
 
@@ -116,11 +116,11 @@ class Descent:
         np.testing.assert_allclose(loss, want.astype(float), rtol=1e-6, atol=1e-9 * loss.max())
 
     def holds_floor(self, _steps, loss):
-        assert np.sqrt(loss) == approx(self.floor**0.5, rel=1e-6, abs=self.noise)
+        assert np.sqrt(loss) == pytest.approx(self.floor**0.5, rel=1e-6, abs=self.noise)
 
     def holds_line(self, row, best=False):
         def check(x, y):
-            assert y == approx(self.lines(row)[best](x), rel=1e-6, abs=10 * self.noise)
+            assert y == pytest.approx(self.lines(row)[best](x), rel=1e-6, abs=10 * self.noise)
 
         return check
 

@@ -1,5 +1,5 @@
 import numpy as np
-from pytest import approx
+import pytest
 
 from mathviz.models.loss_bowl import DATA_SETTINGS, LossBowl
 from mathviz.models.shared.narration import outcome
@@ -23,8 +23,8 @@ def states(rng):
 
 claims = Claims(
     links=(
-        "rate=0.377",
-        "rate=0.3775",
+        "rate=0.374",
+        "rate=0.3742",
         "rate=0",
         "spread=0&scaling=standardized",
         "spread=0",
@@ -60,7 +60,7 @@ def degrees_off(d, row):
 def swings(d):
     """The signed distance from the valley floor at each step. A round bowl's floor is a point."""
     across = np.linalg.eigh(d.hessian.astype(float))[1][:, 1]
-    return d.errors @ (d.errors[0] if d.steep == approx(float(d.flat)) else across)
+    return d.errors @ (d.errors[0] if d.steep == pytest.approx(float(d.flat)) else across)
 
 
 @claims.phrase("fell", "fell_slightly", "rose", "rose_slightly", "level")
@@ -72,7 +72,7 @@ def the_loss_changed_as_said(m, row):
         assert abs(change) <= blur
         return
     assert (1 if "rose" in page["progress"] else -1) * change > -blur
-    assert page["change"] == approx(abs(change), rel=1e-4, abs=blur)
+    assert page["change"] == pytest.approx(abs(change), rel=1e-4, abs=blur)
     if "slightly" in page["progress"]:
         assert abs(change) < 0.05 * d.loss[row] + blur
     else:
@@ -92,7 +92,7 @@ def each_swing_widens(m, row):
     d, page = walked(m), m.readings(row)
     assert m.rate > number(page["safe_limit"])
     first, second = swings(d)[:2]
-    assert float(-second / first - 1) * 100 == approx(page["widening"], rel=1e-4)
+    assert float(-second / first - 1) * 100 == pytest.approx(page["widening"], rel=1e-4)
     if page["reason"] in ("diverging", "diverged"):
         assert d.loss[row] > d.loss[row - 1]
 
@@ -100,8 +100,8 @@ def each_swing_widens(m, row):
 @claims.phrase("bouncing")
 def each_swing_is_as_wide(m, row):
     before, now = swings(walked(m))[row - 1 : row + 1]
-    assert float(now / before) == approx(-1)
-    assert number(m.values["safe_limit"]) == approx(m.rate)
+    assert float(now / before) == pytest.approx(-1)
+    assert number(m.values["safe_limit"]) == pytest.approx(m.rate)
 
 
 @claims.phrase("descends")
@@ -162,8 +162,10 @@ def all_x_are_equal(m, row):
 @claims.phrase("units_given", "units_centered", "units_standardized")
 def z_is_as_said(m, row):
     d = walked(m)
-    assert m.values["shift"] == approx(float(d.shift), abs=1e-7)
-    assert m.values["scale"] == approx(float(d.x.std()) if m.scaling == "standardized" else 1)
+    assert m.values["shift"] == pytest.approx(float(d.shift), abs=1e-7)
+    assert m.values["scale"] == pytest.approx(
+        float(d.x.std()) if m.scaling == "standardized" else 1
+    )
 
 
 @claims.always
@@ -172,7 +174,7 @@ def outcomes_and_limits_hold(m):
     d.assert_outcome(m.values["outcome"])
     d.assert_safe(m.values["safe_limit"])
     d.assert_safe(m.values["limit_in_full"])
-    assert 2 / number(m.values["curvature_in_full"]) == approx(
+    assert 2 / number(m.values["curvature_in_full"]) == pytest.approx(
         number(m.values["limit_in_full"]), rel=1.1e-4
     )
     if m.rate < 0.9999999 * d.limit:
@@ -186,7 +188,9 @@ def the_printed_step_adds_up_within_its_rounding(m):
     page = m.readings()
     for i, name in enumerate(("intercept", "slope")):
         w, step = shown(page[name]), shown(m.rate) * shown(page[f"gradient{i}"])
-        assert shown(page[f"next_{name}"]) == approx(w - step, abs=0.015 * (abs(w) + abs(step)))
+        assert shown(page[f"next_{name}"]) == pytest.approx(
+            w - step, abs=0.015 * (abs(w) + abs(step))
+        )
 
 
 @claims.plotted
@@ -196,7 +200,7 @@ def series(m):
     def kept_lines(w0, w1, *_):
         old, x = kept(m), np.array([0.0, 1.0])
         lines = w0[:, None] + np.outer(w1, (x - d.shift) / d.scale).astype(float)
-        assert lines == approx(np.array([old.lines(k)[0](x) for k in range(len(w0))]))
+        assert lines == pytest.approx(np.array([old.lines(k)[0](x) for k in range(len(w0))]))
 
     return {
         "bowl": {**d.map_series(), "This run": d.holds_path, "Kept run": kept_lines},

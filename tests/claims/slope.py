@@ -1,7 +1,7 @@
 import numpy as np
+import pytest
 from numpy.polynomial import Polynomial
 from numpy.polynomial.polynomial import polyval
-from pytest import approx
 
 from mathviz.models.slope import Slope
 
@@ -58,15 +58,15 @@ def bottom(m, w):
 @claims.phrase("formula_parabola", "formula_valleys")
 def the_formula_is_the_curve(m, row):
     w = m.path[row]
-    assert m.frames["loss"][row] == approx(loss(m, w), rel=1e-6, abs=1e-9)
-    assert m.frames["slope"][row] == approx(slope(m, w), rel=1e-6, abs=1e-9)
+    assert m.frames["loss"][row] == pytest.approx(loss(m, w), rel=1e-6, abs=1e-9)
+    assert m.frames["slope"][row] == pytest.approx(slope(m, w), rel=1e-6, abs=1e-9)
 
 
 @claims.phrase("falls", "rises", "level")
 def downhill_is_where_it_is_said(m, row):
     w, tilt = m.path[row], m.frames["tilt"][row]
     if tilt == "level":
-        assert slope(m, w) == approx(0, abs=1e-12)
+        assert slope(m, w) == pytest.approx(0, abs=1e-12)
     else:
         assert (bottom(m, w) > w) == (tilt == "falls")
 
@@ -74,7 +74,7 @@ def downhill_is_where_it_is_said(m, row):
 @claims.phrase("ready", "flatter", "steeper")
 def the_next_step_is_as_long_as_said(m, row):
     now, before = (abs(slope(m, m.path[k])) for k in (row, max(row - 1, 0)))
-    assert m.frames["stride"][row] == approx(m.rate * now, rel=1e-6, abs=1e-9)
+    assert m.frames["stride"][row] == pytest.approx(m.rate * now, rel=1e-6, abs=1e-9)
     change = now - before if m.frames["remark"][row] == "flatter" else before - now
     assert change <= 1e-12
 
@@ -90,7 +90,7 @@ def it_jumped_past_the_bottom(m, row):
     assert min(before, now) < bottom(m, before) < max(before, now)
     assert slope(m, before) * slope(m, now) < 0
     if m.frames["remark"][row] == "mirrored":
-        assert loss(m, now) == approx(loss(m, before))
+        assert loss(m, now) == pytest.approx(loss(m, before))
     elif m.frames["remark"][row] == "climbed":
         assert loss(m, now) > loss(m, before) - 1e-13
 
@@ -104,7 +104,7 @@ def it_has_arrived(m, row):
     assert last <= 1e-4 * abs(first) + 1e-13
     assert (loss(m, minimum) > loss(m, minima).min()) == (m.frames["remark"][row] == "trapped")
     if m.frames["remark"][row] == "landed":
-        assert m.start - m.rate * slope(m, m.start) == approx(minimum)
+        assert m.start - m.rate * slope(m, m.start) == pytest.approx(minimum)
 
 
 @claims.phrase("hilltop")
@@ -125,7 +125,7 @@ def nothing_moves(m, row):
 @claims.phrase("bouncing")
 def it_lands_as_high_on_the_other_side(m, row):
     assert m.rate == 1
-    assert m.path[row] - 3 == approx(3 - m.path[row - 1])
+    assert m.path[row] - 3 == pytest.approx(3 - m.path[row - 1])
 
 
 @claims.phrase("diverged")
@@ -172,7 +172,7 @@ def the_printed_numbers_give_the_printed_results(m):
             "next_w": printed["w"] - printed["rate"] * printed["slope"],
         }
         for name, result in results.items():
-            assert result == approx(page[name], rel=1e-3, abs=1e-9), name
+            assert result == pytest.approx(page[name], rel=1e-3, abs=1e-9), name
 
 
 @claims.plotted
@@ -187,7 +187,7 @@ def series(m):
 
     def on(function):
         def check(x, y):
-            assert y == approx(function(x), rel=1e-6, abs=1e-7)
+            assert y == pytest.approx(function(x), rel=1e-6, abs=1e-7)
 
         return check
 

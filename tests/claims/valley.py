@@ -1,5 +1,5 @@
 import numpy as np
-from pytest import approx
+import pytest
 
 from mathviz.app.lessons.valley.view import LESSON, bowl
 from mathviz.core.linalg.scaling import SCALINGS
@@ -72,7 +72,7 @@ def a_step_magnifies_some_error(d, row):
 @about_one_run("run_bouncing")
 def it_turns_back_at_the_limit(d, row):
     steps = np.diff(d.errors[-3:], axis=0)
-    assert d.rate == approx(d.limit)
+    assert d.rate == pytest.approx(d.limit)
     assert steps[0] @ steps[1] < 0
 
 
@@ -92,7 +92,7 @@ def slant(d):
 def centering_straightens_and_scaling_rounds(m, row):
     given, centered, standardized = walked(m)
     assert slant(centered) < 1e-3
-    assert standardized.steep == approx(float(standardized.flat))
+    assert standardized.steep == pytest.approx(float(standardized.flat))
     if m.readings(row)["comparison"] == "tilted":
         assert slant(given) > 0.05
     else:
@@ -108,7 +108,7 @@ def the_valley_is_very_long(m, row):
 def the_lines_are_as_close_as_said(m, row):
     runs, (x, y) = walked(m), m.points
     best = [m.values["best_slope"], m.values["best_intercept"]]
-    assert np.polyval(best, x) == approx(runs[0].lines(row)[1](x), abs=runs[0].noise)
+    assert np.polyval(best, x) == pytest.approx(runs[0].lines(row)[1](x), abs=runs[0].noise)
     assert all(d.has_converged(row) for d in runs)
     if m.readings(row)["comparison"] == "same_line":
         (plot,) = (p for p in LESSON.draw(m).plots if p.name == "lines")
@@ -144,7 +144,7 @@ def the_figures_of_each_bowl_hold(m):
         d.assert_safe(limit)
         d.assert_safe(m.values[f"safe_limit_{kind}"])
         if not d.constant:
-            assert m.values[f"condition_{kind}"] == approx(float(d.steep / d.flat))
+            assert m.values[f"condition_{kind}"] == pytest.approx(float(d.steep / d.flat))
         if d.rate < d.limit:
             assert number(rate) <= number(limit)
             assert number(bowl(m, kind).facts.get("η", "0")) <= d.limit
@@ -166,7 +166,7 @@ def series(m):
 
     def pivot(at):
         def check(x, y):
-            assert x == approx([at])
+            assert x == pytest.approx([at])
             given.holds_line(0, best=True)(x, y)
 
         return check

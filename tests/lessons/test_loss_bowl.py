@@ -123,6 +123,6 @@ def test_dragged_points_stay_with_their_sample(name):
 
 
 def test_the_limit_as_shown_does_not_diverge():
-    assert LossBowl().values["safe_limit"] == "0.377"
-    assert LossBowl(rate=0.377).run.steps_needed is not None
-    assert LossBowl(rate=0.378).run.verdict == "diverged"
+    assert LossBowl().values["safe_limit"] == "0.374"
+    assert LossBowl(rate=0.374).run.steps_needed is not None
+    assert LossBowl(rate=0.375).run.verdict == "diverged"
