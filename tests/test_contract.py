@@ -87,7 +87,7 @@ def as_python(value):
 
 def test_the_script_prints_the_numbers_on_the_page(lesson):
     assert not re.search(
-        r"^\s*(from|import) (?!__future__|numpy|scipy|sklearn|math\b|itertools)",
+        r"^\s*(from|import) (?!__future__|numpy|scipy|sklearn|math\b|itertools|timeit)",
         lesson.text.script,
         re.M,
     )

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cosine
 
 from mathviz.app.lessons.dot_product.view import draw
-from mathviz.core.linalg.vectors import angle, dot, shadow
+from mathviz.core.linalg.vectors import angle, dot, scalar_projection
 from mathviz.models.dot_product import DotProduct
 from mathviz.models.shared.base import Refused
 from mathviz.models.shared.wording import factor, written
@@ -20,16 +20,19 @@ vectors = st.lists(st.integers(-50, 50), min_size=3, max_size=3).filter(any).map
 @pytest.mark.parametrize(
     ("query", "expected"),
     [
-        ("w1=3&w2=1&x1=1&x2=3", {"dot": 6, "angle": 53.13010235, "shadow": 6 / math.sqrt(10)}),
-        ("w1=0.1&w2=0.3&x1=-0.9&x2=0.3", {"total": "0", "angle": 90, "why": "square"}),
+        ("w1=3&w2=1&x1=1&x2=3", {"dot": 6, "angle": 53.13010235, "projection": 6 / math.sqrt(10)}),
+        ("w1=0.1&w2=0.3&x1=-0.9&x2=0.3", {"total": "0", "angle": 90, "why": "orthogonal"}),
         ("w1=0.1&w2=0.3&x1=0.3&x2=0.9", {"angle": 0, "why": "aligned"}),
-        ("w1=3&w2=4&x1=-6&x2=-8", {"dot": -50, "shadow": -10, "why": "opposed"}),
+        ("w1=3&w2=4&x1=-6&x2=-8", {"dot": -50, "projection": -10, "why": "opposed"}),
         ("w1=0&w2=0", {"dot": 0, "why": "zero_w", "angled": "no_angle"}),
         ("x1=0&x2=0", {"dot": 0, "why": "zero_x", "angled": "no_angle"}),
         ("view=table&row=1", {"total": "−1.485", "highest": 4}),
         ("view=table&row=2", {"sum": "6 × (−0.02) + 12 × (−0.03) + 3 × 0.15"}),
         ("view=table&weights=0,0,0", {"why": "tied"}),
         ("view=table&product=transposed", {"finding": "misfit_transposed"}),
+        ("view=table&weights=1,1,0&cells=0.1,0.2,0,0.3,0,0,0,0,0,0,0,0", {"why": "tied"}),
+        ("view=matrix&matrix=3,1,1,2", {"determinant": 5, "why": "invertible"}),
+        ("view=matrix&matrix=0.1,0.3,0.3,0.9", {"determinant": 0, "why": "singular"}),
         ("view=table&product=short", {"finding": "misfit_short"}),
     ],
 )
@@ -51,10 +54,10 @@ def test_the_four_customers():
 
 @settings(max_examples=80, derandomize=True, deadline=None)
 @given(vectors, vectors)
-def test_the_sum_the_angle_and_the_shadow_agree(w, x):
+def test_the_sum_the_angle_and_the_projection_agree(w, x):
     assert dot(w, x) == w @ x
     assert math.cos(math.radians(angle(w, x))) == pytest.approx(1 - cosine(w, x), abs=1e-12)
-    leftover = x - shadow(w, x) * w / np.linalg.norm(w)
+    leftover = x - scalar_projection(w, x) * w / np.linalg.norm(w)
     assert leftover @ w == pytest.approx(0, abs=1e-9)
 
 
@@ -64,6 +67,12 @@ def test_an_edit_changes_one_score_and_a_refused_one_changes_nothing():
     with pytest.raises(Refused, match="10,000"):
         model.edit_cell(1e9, 0)
     assert model.scores == pytest.approx([-1.485, 1.47, -2.823, 0.281])
+
+
+def test_dragging_a_column_leaves_the_other():
+    model = DotProduct(view="matrix", matrix=(1, 2, 3, 4))
+    model.move_column(-0.52, 7, 1)
+    assert model.matrix == (1, -0.5, 3, 7)
 
 
 def test_the_rows_come_round_again():

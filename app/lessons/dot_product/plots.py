@@ -1,15 +1,16 @@
 """The plots of the lesson on the dot product."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mathviz.core.linalg.vectors import direction
+from mathviz.core.linalg.vectors import unit_vector
 from mathviz.data.customers import FEATURES
 from mathviz.models.dot_product import DotProduct
 from mathviz.models.shared.wording import written
 
 from ... import marks
 from ...marks.counting import boxes
-from ...marks.plot import Axis, Frame, Mark, Plot
+from ...marks.plot import Axis, Frame, Handle, Mark, Plot
 
 GRID = np.arange(-12, 13)
 CORNERS = [(float(x), float(y)) for x in range(-6, 7) for y in range(-5, 6)]
@@ -29,21 +30,21 @@ def _angle_mark(m: DotProduct) -> list[Mark]:
         radius = min(0.9, 0.6 * m.values["w_length"], 0.6 * m.values["x_length"])
         turns = np.exp(1j * (start + np.linspace(0, sweep, 31)))
         arc, middle = _plane(radius * turns), _plane((radius + 0.55) * turns[15:16])
-        if m.values["why"] == "square":
+        if m.values["why"] == "orthogonal":
             arc = _plane(0.6 * radius * np.array([turns[0], turns[0] + turns[-1], turns[-1]]))
     text = "[[angle]]°" if len(middle) else ""
     return [*marks.curve(arc, "ink", 1.3), *marks.label(text, middle, sides=["center"], gap=0)]
 
 
-def _shadow_marks(m: DotProduct, far: float) -> list[Mark]:
-    """The side on which scores are positive, the line of w, and the shadow of x on that line."""
-    side = line = shadow = drop = marks.NOWHERE
+def _projection_marks(m: DotProduct, far: float) -> list[Mark]:
+    """The side on which scores are positive, the line of w, and x projected onto that line."""
+    side = line = projection = drop = marks.NOWHERE
     labels: list[Mark] = []
-    if (unit := direction(m.w)) is not None:
-        u, foot = complex(*unit), unit * m.values.get("shadow", 0)
+    if (unit := unit_vector(m.w)) is not None:
+        u, foot = complex(*unit), unit * m.values.get("projection", 0)
         side = _plane(far * u * np.array([1j, -1j, 1 - 1j, 1 + 1j]))
         line = np.outer([-far, far], unit)
-        shadow, drop = np.array([ORIGIN, foot]), np.array([m.x, foot])
+        projection, drop = np.array([ORIGIN, foot]), np.array([m.x, foot])
         away = -1j * u if unit[0] * m.x2 >= unit[1] * m.x1 else 1j * u
         spots = _plane(np.array([3.6 * away + 2 * u, 3.6 * away - 2 * u]))
         for text, spot in zip(("w · x > 0", "w · x < 0"), spots, strict=True):
@@ -52,12 +53,12 @@ def _shadow_marks(m: DotProduct, far: float) -> list[Mark]:
         sides = ["below" if away.imag < 0 else "above"]
         if abs(away.real) > abs(away.imag):
             sides = ["left" if away.real < 0 else "right"]
-        if "shadow" in m.values:
-            labels += marks.label("shadow [[shadow]]", beside, "third", sides=sides, gap=4)
+        if "projection" in m.values:
+            labels += marks.label("projection [[projection]]", beside, "third", sides=sides, gap=4)
     return [
         *marks.area(side, "run", 0.06, spoiler=True),
         *marks.curve(line, "run", 1, "dashed", line_alpha=0.6),
-        *marks.curve(shadow, "third", 13, line_alpha=0.4),
+        *marks.curve(projection, "third", 13, line_alpha=0.4, name="Projection of x on w"),
         *marks.curve(drop, "third", 1.5, "dotted"),
         *labels,
     ]
@@ -68,16 +69,15 @@ def plane(m: DotProduct) -> Plot:
     drawn = [
         marks.rule(frame, "rule", x=GRID, y=GRID, line_alpha=0.55),
         marks.rule(frame, "muted", x=0, y=0),
-        _shadow_marks(m, 1000),
+        _projection_marks(m, 1000),
         _angle_mark(m),
     ]
     for name, noun, tip, role in [("x", "data", m.x, "second"), ("w", "weights", m.w, "run")]:
         text = f"{noun} {name} = ({written(tip[0], 3)}, {written(tip[1], 3)})"
         sides = ["above", "below"] if tip[1] >= 0 else ["below", "above"]
-        grip = marks.handle(f"move_{name}", f"Tip of {name}", tip, snaps_to=CORNERS)[1:]
         drawn += [
-            marks.arrows(ORIGIN, tip, frame, role, 3),
-            grip,
+            marks.arrows(ORIGIN, tip, frame, role, 3, name=f"{noun.capitalize()} {name}"),
+            [Handle(f"move_{name}", f"Tip of {name}", tip[:1], tip[1:], snaps_to=CORNERS)],
             marks.label(text, tip, role, sides=sides, gap=19),
         ]
     return Plot(
@@ -88,7 +88,7 @@ def plane(m: DotProduct) -> Plot:
         Axis("feature 2"),
         frame,
         drawn,
-        note="x casts a shadow on w",
+        note="x is projected onto w",
         lead=True,
     )
 
@@ -103,13 +103,21 @@ def by_angle(m: DotProduct) -> Plot:
         "turn",
         "If x turned",
         "The dot product against the angle: largest at 0°, zero at 90°, and lowest at 180°.",
-        Axis("angle between w and x", ticks=tuple((a, f"{a}°") for a in range(0, 181, 45))),
+        Axis(
+            "angle between w and x",
+            ticks=tuple((a, f"{a}°") for a in range(0, 181, 45)),
+            title="angle between w and x (degrees)",
+        ),
         Axis("w · x"),
         frame,
         [
             marks.rule(frame, "rule", x=90, y=0),
-            marks.curve(np.column_stack([degrees, most * np.cos(np.radians(degrees))]), "kept"),
-            marks.dots(here, size=11),
+            marks.curve(
+                np.column_stack([degrees, most * np.cos(np.radians(degrees))]),
+                "kept",
+                name="If x turned",
+            ),
+            marks.dots(here, size=11, name="Now"),
             marks.label("[[dot]]", here, sides=["above", "right"]),
         ],
         note="at the same length" if len(here) else "a zero vector has no angle",
@@ -119,7 +127,7 @@ def by_angle(m: DotProduct) -> Plot:
 
 def shapes(m: DotProduct) -> Plot:
     """A square for each number. The chosen row pairs off with the weights."""
-    (table, weights), fits = m.operands, m.scores is not None
+    (table, weights), fits = m.factors, m.scores is not None
     (n, p), k = table.shape, len(weights)
     i, j = np.indices((n, p)).reshape(2, -1)
     chosen = i == (m.row - 1 if fits else 0)
@@ -139,14 +147,24 @@ def shapes(m: DotProduct) -> Plot:
     def squares(x: np.ndarray | int, row: np.ndarray, role: str, alpha: float) -> list[Mark]:
         return boxes(x, x + 1, -row - 1, -row, role, alpha, line_width=3)
 
+    def entries(
+        name: str, x: ArrayLike, row: np.ndarray, values: np.ndarray, role: str
+    ) -> list[Mark]:
+        return marks.series(
+            name, "points", np.add(x, 0.5), -row - 0.5, role, more={"entry": values}
+        )
+
     return Plot(
         "shapes",
         "The shapes fit" if fits else "The shapes do not fit",
         f"A table of {n} rows and {p} columns, times {k} weights.",
-        Axis(visible=False),
-        Axis(visible=False),
+        Axis(title="place across", visible=False),
+        Axis(title="place up", visible=False),
         Frame((-0.4, 10.2), (-4.3, 1.2), equal=True),
         [
+            entries("X" if n == 4 else "Xᵀ", j, i, table.ravel(), "second"),
+            entries("w", 5, np.arange(k), weights, "run"),
+            entries("Scores", 8, out, np.empty(0) if m.scores is None else m.scores, "kept"),
             squares(j, i, "second", 0.15),
             squares(j[chosen], i[chosen], "second", 0.35),
             squares(5, np.arange(k), "run", 0.45),
@@ -160,7 +178,7 @@ def shapes(m: DotProduct) -> Plot:
 
 def terms(m: DotProduct, scores: np.ndarray) -> Plot:
     """The chosen row's products, each starting where the last one ended."""
-    parts = m.X * m.operands[1]
+    parts = m.X * m.factors[1]
     totals = np.column_stack([np.zeros(4), parts.cumsum(axis=1)])
     path, x = totals[m.row - 1], np.arange(3)
     frame = Frame((-0.6, 3.6), Frame.around(x, totals).y)
@@ -173,14 +191,17 @@ def terms(m: DotProduct, scores: np.ndarray) -> Plot:
         "terms",
         "Customer [[row]], term by term",
         "Each feature times its weight, and their sum.",
-        Axis(ticks=tuple(enumerate((*FEATURES, "score")))),
+        Axis(title="term", categories=(*FEATURES, "score")),
         Axis("running total"),
         frame,
         [
             marks.rule(frame, y=0),
             marks.segments(np.c_[x, path[1:]], np.c_[x + 1, path[1:]], "muted", dash="dotted"),
             boxes(x - 0.3, x + 0.3, path[:-1], path[1:], "second", 0.6, line_color=None),
-            boxes(2.7, 3.3, 0, path[-1], "kept", line_color=None),
+            marks.series(
+                "Running total", "points", x, path[1:], "second", more={"product": parts[m.row - 1]}
+            ),
+            marks.bars([3], [scores[m.row - 1]], 0.6, "kept", name="Score"),
             words,
         ],
         spoiler=True,

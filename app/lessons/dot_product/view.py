@@ -1,17 +1,23 @@
-"""The dot product: of two arrows, and then of each row of a table."""
+"""The dot product: of two arrows, of each row of a table, and of a matrix with a grid's points."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from mathviz.data.customers import FEATURES
-from mathviz.models.dot_product import DotProduct
+from mathviz.models.dot_product import IN_FULL, DotProduct
 from mathviz.models.shared.wording import written
 
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
 from ...marks.plot import Plot
 from ...marks.table import Cell, Table
-from . import plots as vectors
+from . import grid, plots
+
+CONTROLS = {
+    "arrows": ("w1", "w2", "x1", "x2"),
+    "table": ("product", "next_row", "row"),
+    "matrix": ("make_identity",),
+}
 
 
 def recipe(m: DotProduct) -> Table:
@@ -20,23 +26,27 @@ def recipe(m: DotProduct) -> Table:
             f"feature {j + 1}",
             Cell(m.w[j], "run", edit=("edit_part", j)),
             Cell(m.x[j], "second", edit=("edit_part", j + 2)),
-            Cell(written(m.w[j] * m.x[j]), spoiler=True),
+            Cell(written(m.w[j] * m.x[j], IN_FULL), spoiler=True, exact=m.w[j] * m.x[j]),
         ]
         for j in range(2)
     ]
-    rows.append(["sum, w · x", "", "", Cell("[[total]]", strong=True, spoiler=True)])
+    rows.append(
+        ["sum, w · x", "", "", Cell("[[total]]", strong=True, spoiler=True, exact=m.values["dot"])]
+    )
     return Table(
         "sum", "Multiply, then add", ["", Cell("w", "run"), Cell("x", "second"), "w × x"], rows
     )
 
 
 def customers(m: DotProduct) -> Table:
-    weights = [Cell(w, "run", edit=("edit_weight", j)) for j, w in enumerate(m.operands[1])]
+    weights = [Cell(w, "run", edit=("edit_weight", j)) for j, w in enumerate(m.factors[1])]
     rows: list[Sequence[str | Cell]] = [
         [
             Cell(str(i + 1), press=("pick_row", i + 1)),
             *(Cell(x, "second", edit=("edit_cell", 3 * i + j)) for j, x in enumerate(row)),
-            Cell("none" if m.scores is None else written(m.scores[i]), strong=True, spoiler=True),
+            Cell("none", strong=True, spoiler=True)
+            if m.scores is None
+            else Cell(written(m.scores[i]), strong=True, spoiler=True, exact=m.scores[i]),
         ]
         for i, row in enumerate(m.X)
     ]
@@ -47,7 +57,7 @@ def customers(m: DotProduct) -> Table:
 
 def transpose(m: DotProduct) -> Table:
     rows: list[Sequence[str | Cell]] = [
-        [name, *(Cell(written(x), "second", i + 1 == m.row) for i, x in enumerate(column))]
+        [name, *(Cell(written(x), "second", i + 1 == m.row, exact=x) for i, x in enumerate(column))]
         for name, column in zip(FEATURES, m.X.T, strict=True)
     ]
     note = "rows become columns: shape (3, 4)"
@@ -55,18 +65,18 @@ def transpose(m: DotProduct) -> Table:
 
 
 def draw(m: DotProduct) -> Picture:
-    hints = {name: Hint(hidden=m.view == "arrows") for name in ("product", "next_row", "row")}
-    hints |= {name: Hint(hidden=m.view == "table") for name in ("w1", "w2", "x1", "x2")}
+    hints = {c: Hint(hidden=view != m.view) for view, names in CONTROLS.items() for c in names}
+    parts: list[Plot | Table]
     if m.view == "arrows":
-        plots: list[Plot | Table] = [vectors.plane(m), recipe(m), vectors.by_angle(m)]
-        return Picture(plots, ("plane sum", "plane turn"), "3fr 2fr", "auto 1fr", hints)
-    if m.scores is None:
-        plots = [customers(m), vectors.shapes(m), transpose(m)]
-        return Picture(
-            plots, ("table shapes", "transpose shapes"), "1.15fr 1fr", "1.15fr 1fr", hints
-        )
-    plots = [customers(m), vectors.terms(m, m.scores), vectors.shapes(m), transpose(m)]
-    return Picture(plots, ("table terms", "transpose shapes"), "1.15fr 1fr", "1.15fr 1fr", hints)
+        parts = [plots.plane(m), recipe(m), plots.by_angle(m)]
+        return Picture(parts, ("plane sum", "plane turn"), "3fr 2fr", "auto 1fr", hints)
+    if m.view == "matrix":
+        parts = [grid.moved(m), grid.matrices(m), grid.moved_back(m)]
+        return Picture(parts, ("moved matrices", "moved back"), "3fr 2fr", "auto 1fr", hints)
+    terms = [] if m.scores is None else [plots.terms(m, m.scores)]
+    parts = [customers(m), *terms, plots.shapes(m), transpose(m)]
+    layout = ("table terms" if terms else "table shapes", "transpose shapes")
+    return Picture(parts, layout, "1.15fr 1fr", "1.15fr 1fr", hints)
 
 
 def sign(_: DotProduct, after: DotProduct) -> str:
@@ -82,13 +92,18 @@ LESSON = Lesson(
     name="The dot product",
     model=DotProduct,
     draw=draw,
-    controls=("view", "product", Button("next_row", "Next customer")),
+    controls=(
+        "view",
+        "product",
+        Button("next_row", "Next customer"),
+        Button("make_identity", "Make M the identity"),
+    ),
     more=("w1", "w2", "x1", "x2", "row"),
     presets={
         "Right angle": {"x1": -1, "x2": 4},
-        "Pointing apart": {"x1": -3, "x2": 2},
         "Four customers": {"view": "table"},
         "Shapes clash": {"view": "table", "product": "transposed"},
+        "Parallel columns": {"view": "matrix", "matrix": (2, -1, 1, -0.5)},
     },
     predictions=(
         Prediction("square", {}, {"x1": -1, "x2": 4}, sign),

@@ -33,10 +33,15 @@ def enough_digits(values: Sequence[float], suffice: Callable[..., bool]) -> int:
     return next((d for d in range(3, 15) if suffice(*(significant(v, d) for v in values))), 15)
 
 
-def operands(formula: Callable[..., float], *values: float) -> list[str]:
-    """The values, with the digits that a reader needs to get the formula's first three."""
-    result = significant(formula(*values), 3)
-    digits = enough_digits(values, lambda *read: significant(formula(*read), 3) == result)
+def operands(
+    formula: Callable[..., float], *values: float, result: float | None = None
+) -> list[str]:
+    """The values, with the digits that a reader needs to get the formula's first three.
+
+    Give the `result` if the page has worked it out in another way.
+    """
+    target = significant(formula(*values) if result is None else result, 3)
+    digits = enough_digits(values, lambda *read: significant(formula(*read), 3) == target)
     return [written(value, digits) for value in values]
 
 
