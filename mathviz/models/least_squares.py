@@ -1,5 +1,6 @@
 """The normal equations of a line and of a table, the covariance of a cloud, and their cost."""
 
+import operator
 from functools import cached_property
 
 import numpy as np
@@ -13,15 +14,18 @@ from .shared.base import Values, gesture
 from .shared.customer_table import CustomerTable
 from .shared.seeded import SeededPoints
 from .shared.settings import Choice, Count, Moves, Quantity
-from .shared.wording import written
+from .shared.wording import enough_digits, operands, plural, written
 
 POINTS, CLOUD = 9, 80
 GRIPS = np.array([0.0, 5.0])  # the x at which the line can be held
+IN_FULL = 10  # digits, so that the equations can be solved again from the numbers printed
 MOST_ROWS, MOST_COLUMNS = 1e7, 1e5
 
 
 class LeastSquares(CustomerTable, SeededPoints):
     """A line to drag, and three other looks at XᵀX."""
+
+    sample_settings = ("seed", "spread")
 
     view = Choice(
         {"line": "Line", "table": "Table", "cloud": "Cloud", "cost": "Cost"},
@@ -64,8 +68,8 @@ class LeastSquares(CustomerTable, SeededPoints):
         (1, 10_000),
         slider=(1, 10_000),
         log=True,
-        label="Steps of the walk k",
-        doc="How many small improvements a walk is taken to need, rounded.",
+        label="Steps of descent k",
+        doc="How many steps gradient descent is taken to need, rounded.",
     )
     seed = Count(3, (0, 10**6), label="Seed", doc="Picks the points and the cloud.")
 
@@ -84,7 +88,8 @@ class LeastSquares(CustomerTable, SeededPoints):
     @cached_property
     def solution(self) -> tuple[np.ndarray, bool]:
         best, unique = algebra.solve_normal_equations(*self.system)
-        return snap(best, np.abs(best).max()), unique
+        effects = np.abs(best) * np.abs(self.system[0]).max(axis=0)
+        return np.where(snap(effects, effects.max()) == 0, 0.0, best), unique
 
     @property
     def line(self) -> np.ndarray:
@@ -112,10 +117,9 @@ class LeastSquares(CustomerTable, SeededPoints):
     def _of_system(self) -> Values:
         (X, y), (best, unique), e = self.system, self.solution, self.residuals
         sums = snap(X.T @ e, np.abs(X).T @ (np.abs(y) + np.abs(y - e)))
-        values = {
-            "gram": algebra.products(X, X).ravel(),
-            "target": algebra.products(X, y),
-            "entries": [written(entry) for entry in algebra.products(X, X).flat],
+        values: Values = {
+            "gram": algebra.cross_products(X, X).ravel(),
+            "target": algebra.cross_products(X, y),
             "best": best,
             "sums": sums,
             "loss": np.mean(e**2),
@@ -123,8 +127,10 @@ class LeastSquares(CustomerTable, SeededPoints):
             "solved": "one_solution" if unique else "many_solutions",
         }
         if self.view == "table":
-            plain, centered = algebra.products(X, X) / len(X), algebra.covariance(X)
+            plain, centered = algebra.cross_products(X, X) / len(X), algebra.covariance(X)
             return values | {
+                "entries": [written(entry, IN_FULL) for entry in values["gram"]],
+                "sides": [written(entry, IN_FULL) for entry in values["target"]],
                 "plain": plain.ravel(),
                 "covariance": centered.ravel(),
                 "finding": "table_solved" if unique else "table_singular",
@@ -141,22 +147,45 @@ class LeastSquares(CustomerTable, SeededPoints):
             why = "too_low" if sums[0] > 0 else "too_high"
         if not unique:
             why = "singular" if sums.any() else "singular_balanced"
-        (x, y), terms = self.points, self.system[0].T * self.residuals
-        # One round of elimination leaves these two sums about the mean.
-        pivot, remainder = POINTS * algebra.covariance(np.column_stack([x, y]))[0] * unique
+        terms = self.system[0].T * self.residuals
+        plus, minus = terms.clip(min=0).sum(axis=1), (-terms).clip(min=0).sum(axis=1)
+        sides = [
+            operands(operator.sub, *pair, result=s)
+            for *pair, s in zip(plus, minus, sums, strict=True)
+        ]
         return {
             "finding": "sums" if sums.any() else "zeros",
             "why": why,
-            "plus": terms.clip(min=0).sum(axis=1),
-            "minus": (-terms).clip(min=0).sum(axis=1),
-            "ratio": x.mean(),
-            "pivot": pivot,
-            "remainder": remainder,
-            "eliminated": "slope_found" if unique else "slope_free",
+            "plus": [side[0] for side in sides],
+            "minus": [side[1] for side in sides],
+            **self._elimination(),
         }
 
+    def _elimination(self) -> Values:
+        """The line's two equations, solved in steps that can be redone from the numbers printed."""
+        (X, y), ((w0, w1), unique) = self.system, self.solution
+        gram, target = algebra.cross_products(X, X), algebra.cross_products(X, y)
+        # One round of elimination leaves these two sums about the mean.
+        pivot, remainder = POINTS * algebra.covariance(np.column_stack(self.points))[0] * unique
+        values: Values = {
+            "entries": [written(entry, IN_FULL) for entry in gram.flat],
+            "sides": [written(entry, IN_FULL) for entry in target],
+            "pivot": pivot,
+            "remainder": remainder,
+            "reduced": ["0", "0"],
+            "eliminated": "slope_found" if unique else "slope_free",
+        }
+        if unique:
+            values["reduced"] = operands(lambda a, b: b / a, pivot, remainder, result=w1)
+            (values["slope"],) = operands(
+                lambda slope: float(snap(target[0] - gram[0, 1] * slope, abs(target[0]))) / POINTS,
+                w1,
+                result=w0,
+            )
+        return values
+
     def _of_cloud(self) -> Values:
-        plain = algebra.products(self.cloud, self.cloud) / CLOUD
+        plain = algebra.cross_products(self.cloud, self.cloud) / CLOUD
         centered = algebra.covariance(self.cloud)
         sizes, axes = algebra.principal_axes(centered if self.centering == "centered" else plain)
         why = "flat" if sizes[1] == 0 else "slides"
@@ -175,18 +204,23 @@ class LeastSquares(CustomerTable, SeededPoints):
     def _of_cost(self) -> Values:
         n, p, k = round(self.rows), round(self.columns), round(self.walk)
         solving = round(float(algebra.cost_of_solving(n, np.array(float(p)))))
-        walking = round(float(algebra.cost_of_walking(n, np.array(float(p)), k)))
+        descent = round(float(algebra.cost_of_descent(n, np.array(float(p)), k)))
         even = float(algebra.break_even(np.array(float(n)), k))
-        winner = "solving_wins" if solving < walking else "walking_wins"
+        winner = "solving_wins" if solving < descent else "descent_wins"
+        digits = enough_digits([solving, descent], operator.ne)
         return {
             "n": n,
             "p": p,
             "k": k,
+            "n_rows": plural(n, "row"),
+            "k_steps": plural(k, "step"),
             "solving": float(solving),
-            "walking": float(walking),
+            "descent": float(descent),
+            # Three digits would show a close race as a tie.
+            "counts": [f"{cost:,}" if digits > 3 else float(cost) for cost in (solving, descent)],
             "even": even,
-            "finding": "costs_tie" if solving == walking else winner,
-            "why": "too_wide" if p > n else "crossing" if even >= 1 else "no_crossing",
+            "finding": "costs_tie" if solving == descent else winner,
+            "why": "too_wide" if p > n else "crossing" if k > 1 else "no_crossing",
         }
 
     def _set_line(self, w0: float, w1: float) -> None:

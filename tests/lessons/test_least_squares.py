@@ -32,7 +32,7 @@ BY_HAND = "moved=" + ",".join(f"{i}:{i // 3}:{2 * (i // 3) + i % 3}" for i in ra
         ("view=table", "loss", 0.0388401507569789),
         ("view=table", "sums", [0, 0, 0]),
         ("view=cost&rows=10&columns=2&walk=5", "solving", 56),
-        ("view=cost&rows=10&columns=2&walk=5", "walking", 210),
+        ("view=cost&rows=10&columns=2&walk=5", "descent", 210),
     ],
 )
 def test_a_link_shows_its_numbers(query, name, expected):
@@ -102,6 +102,21 @@ def test_a_copied_column_is_singular_and_shares_its_weight():
     assert not values["sums"].any()
 
 
+def test_a_column_in_tiny_units_is_not_singular():
+    model = LeastSquares(view="table")
+    scaled = LeastSquares(view="table", cells=tuple((model.X * [100, 1, 1e-4]).flat)).values
+    assert scaled["finding"] == "table_solved"
+    assert scaled["best"] * [100, 1, 1e-4] == pytest.approx(model.values["best"])
+
+
+@pytest.mark.parametrize("change", [{"seed": "4"}, {"spread": "0"}])
+def test_a_dragged_point_stays_with_its_data(change):
+    model = LeastSquares()
+    model.move_point(1, 7, 0)
+    model.read(change)
+    assert model.moved == ()
+
+
 @quick
 @given(seeds, st.floats(-0.95, 0.95))
 def test_the_arrows_are_the_principal_components(seed, tilt):
@@ -129,4 +144,4 @@ def test_the_cost_of_solving_is_a_count_of_the_loops(n, p):
 @given(st.integers(1, 10**7), st.integers(2, 10**4))
 def test_the_costs_meet_where_they_break_even(n, steps):
     p = algebra.break_even(np.array(float(n)), steps)
-    assert algebra.cost_of_solving(n, p) == pytest.approx(algebra.cost_of_walking(n, p, steps))
+    assert algebra.cost_of_solving(n, p) == pytest.approx(algebra.cost_of_descent(n, p, steps))

@@ -28,8 +28,8 @@ def equations(m: LeastSquares, names: Sequence[str]) -> Table:
     rows: Rows = [
         [
             name,
-            *map(written, row),
-            Cell(written(target, 5), "third"),
+            *(Cell(written(entry), exact=entry) for entry in row),
+            Cell(written(target, 5), "third", exact=target),
             Cell(w, strong=True, spoiler=True),
         ]
         for name, row, target, w in zip(names, gram, m.values["target"], m.solution[0], strict=True)
@@ -50,7 +50,10 @@ def matrix(m: LeastSquares, name: str, columns: Sequence[str], role: str = "ink"
     rows: Rows = [
         [
             column,
-            *(Cell(written(v, 4), role, {i, j} == {0, last}) for j, v in enumerate(entries[i])),
+            *(
+                Cell(written(v, 4), role, {i, j} == {0, last}, exact=v)
+                for j, v in enumerate(entries[i])
+            ),
         ]
         for i, column in enumerate(columns)
     ]

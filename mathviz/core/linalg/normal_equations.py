@@ -10,16 +10,18 @@ from mathviz.core.rounding import snap
 
 
 def solve_normal_equations(X: Array, y: Array) -> tuple[Array, bool]:
-    """The weights of least squared error, and whether they are the only such weights."""
-    gram, target = X.T @ X, X.T @ y
-    if np.linalg.matrix_rank(gram, rtol=1e-12) == len(gram):
-        w = np.linalg.solve(gram, target)  # by elimination; no inverse is formed
+    """Ordinary least squares: the best weights, and whether they are the only best ones."""
+    lengths = np.linalg.norm(X, axis=0)  # A column's units must not decide the rank.
+    rank = np.linalg.matrix_rank(X / np.where(lengths > 0, lengths, 1), rtol=1e-6)
+    if rank == X.shape[1]:
+        w = np.linalg.solve(X.T @ X, X.T @ y)  # by elimination; no inverse is formed
         return w.astype(float), True
-    shortest = np.linalg.lstsq(gram, target, rcond=1e-12)[0]
-    return shortest.astype(float), False
+    U, s, Vt = np.linalg.svd(X, full_matrices=False)
+    shortest = Vt[:rank].T @ (U[:, :rank].T @ y / s[:rank])
+    return shortest, False
 
 
-def products(X: Array, Y: Array) -> Array:
+def cross_products(X: Array, Y: Array) -> Array:
     """XᵀY, with exact zeros where the terms cancel."""
     return snap(X.T @ Y, np.abs(X).T @ np.abs(Y))
 
@@ -27,7 +29,7 @@ def products(X: Array, Y: Array) -> Array:
 def covariance(X: Array) -> Array:
     """XᵀX / n, after each column's mean is taken away."""
     centered = snap(X - X.mean(axis=0), np.abs(X))
-    return products(centered, centered) / len(X)
+    return cross_products(centered, centered) / len(X)
 
 
 def principal_axes(matrix: Array) -> tuple[Array, Array]:
@@ -43,8 +45,8 @@ def cost_of_solving(n: float, p: Array) -> Array:
     return n * p * (p + 1) / 2 + n * p + (p**3 + 3 * p**2 - p) / 3
 
 
-def cost_of_walking(n: float, p: Array, steps: float) -> Array:
-    """Multiplications: each step forms Xw, then Xᵀe, and scales that by the stride."""
+def cost_of_descent(n: float, p: Array, steps: float) -> Array:
+    """Multiplications of gradient descent: each step forms Xw, then Xᵀe, and scales that."""
     return steps * (2 * n * p + p)
 
 
