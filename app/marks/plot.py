@@ -145,6 +145,11 @@ def padded(values: ArrayLike, share: float) -> Span:
     return low - room, high + room
 
 
+def grown(least: float, needed: float, factor: float = 2) -> float:
+    """`least`, multiplied by `factor` until it reaches `needed`: a frame that seldom changes."""
+    return float(least * factor ** np.ceil(np.log(max(needed / least, 1)) / np.log(factor)))
+
+
 @dataclass(frozen=True)
 class Axis:
     """Marks and frames hold true values on every kind of axis. The page scales them later.

@@ -6,7 +6,13 @@ from typing import Any
 import numpy as np
 
 from mathviz.core.losses import MARGIN_LOSSES
-from mathviz.core.losses.classifier import SUREST, baseline, score_of, separation, train
+from mathviz.core.losses.classifier import (
+    MAX_SCORE,
+    binary_entropy,
+    clipped_logit,
+    separation,
+    train,
+)
 from mathviz.core.regularization.penalty import RIDGE, logistic_alpha
 from mathviz.core.rounding import significant, snap
 from mathviz.core.special import expit
@@ -23,11 +29,11 @@ START = (0.3, -0.4, 0.7)
 
 
 def scores_for(*probabilities: float) -> tuple[float, ...]:
-    return tuple(significant(score_of(p), 13) for p in probabilities)
+    return tuple(significant(clipped_logit(p), 13) for p in probabilities)
 
 
 @lru_cache(maxsize=64)
-def library_losses(labels: tuple[float, ...], scores: tuple[float, ...]) -> np.ndarray | None:
+def scikit_learn_losses(labels: tuple[float, ...], scores: tuple[float, ...]) -> np.ndarray | None:
     """scikit-learn's mean log-loss, squared error and hinge loss, if it is installed."""
     try:
         from sklearn import config_context, metrics
@@ -150,21 +156,34 @@ class ClassificationLoss(SeededPoints):
 
     def _customers(self, worst: np.ndarray) -> Frames:
         cost, margin = self.costs[self.loss], self.margins.min(axis=1)
-        shares = np.round(100 * cost / np.maximum(cost.sum(axis=1, keepdims=True), 1e-300))
+        exact = 100 * cost / np.maximum(cost.sum(axis=1, keepdims=True), 1e-300)
+        # Whole percents, unless that would turn a part into none or all.
+        shares = np.where(np.abs(exact - 50) < 49.5, exact.round(), exact.round(3))
+        tied = np.isclose(cost, cost.max(axis=1, keepdims=True), atol=0).sum(axis=1)
         remark = np.select(
             [
-                np.isclose(margin, -SUREST, rtol=1e-9),
-                margin < -SUREST,
+                np.isclose(margin, -MAX_SCORE, rtol=1e-9),
+                margin < -MAX_SCORE,
                 cost.sum(axis=1) == 0,
                 margin < -2,
                 np.full(len(margin), len(set(self.labels)) == 1),
+                tied > 1,
             ],
-            ["clipped", "huge", f"free_{self.loss}", f"confident_{self.loss}", "one_label"],
+            [
+                "clipped",
+                "huge",
+                f"free_{self.loss}",
+                f"confident_{self.loss}",
+                "one_label",
+                "shared",
+            ],
             "share",
         )
         if self.view == "baseline" and len(set(self.labels)) > 1:
-            lead = self.values["own_baseline"] - self.costs["log"].mean(axis=1)
-            remark = np.select([lead > 1e-9, lead < -1e-9], ["beats", "trails"], "ties")
+            # Compare the numbers as they are shown, so that 0.693 never beats 0.693.
+            shown = np.array([significant(loss, 3) for loss in self.costs["log"].mean(axis=1)])
+            lead = significant(self.values["own_baseline"], 3) - shown
+            remark = np.select([lead > 0, lead < 0], ["beats", "trails"], "ties")
         elif self.view == "baseline":
             remark = np.full(len(margin), "one_label")
         return {
@@ -174,6 +193,7 @@ class ClassificationLoss(SeededPoints):
             "shares": shares,
             "worst_name": np.array(list(CUSTOMERS))[worst],
             "worst_share": shares.max(axis=1),
+            "tied": tied,
             "remark": remark,
         }
 
@@ -203,7 +223,7 @@ class ClassificationLoss(SeededPoints):
         if self.loss == "hinge":
             return "support"
         if self.penalty > 0:
-            return "held"
+            return "bounded"
         kind = separation(self.problem["X"][:, 1:], self.problem["y"])
         if self.loss == "log":
             return f"{kind}_log"
@@ -217,12 +237,12 @@ class ClassificationLoss(SeededPoints):
         return {
             **{name: problem[name] for name in ("X", "y", "start")},
             "penalties": problem["penalty"],
-            "stride": problem["rate"],
+            "effective_rate": problem["rate"],
             "n": len(problem["y"]),
-            "baseline": float(baseline(np.array(self.base_rate, float))),
+            "baseline": float(binary_entropy(np.array(self.base_rate, float))),
             "base_percent": significant(100 * self.base_rate, 12),
             "own_rate": own_rate,
-            "own_baseline": float(baseline(own_rate)),
+            "own_baseline": float(binary_entropy(own_rate)),
             "summary": "summary_penalized" if penalized else f"summary_{self.view}",
             "loss_name": {"log": "log-loss", "squared": "squared error"}.get(
                 self.loss, "hinge loss"

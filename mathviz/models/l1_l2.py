@@ -7,7 +7,7 @@ import param
 
 from mathviz.core.descent.bowl import Bowl
 from mathviz.core.regularization import penalty
-from mathviz.core.regularization.constrained import gives_zero, inside, touch
+from mathviz.core.regularization.constrained import constrained_fit, gives_zero, within_budget
 
 from .shared.base import Model, Values, gesture
 from .shared.settings import Choice, Count, Quantity
@@ -65,9 +65,12 @@ class L1L2(Model):
         return Bowl.with_hessian(2 * np.array([[1, r], [r, 1]]), self.best)
 
     @cached_property
-    def touches(self) -> dict[str, tuple[np.ndarray, float]]:
+    def fits(self) -> dict[str, tuple[np.ndarray, float]]:
         """Each shape's touching point and its λ."""
-        return {s: touch(self.best, self.correlation, self.t, rho) for s, rho in self.mixes.items()}
+        return {
+            s: constrained_fit(self.best, self.correlation, self.t, rho)
+            for s, rho in self.mixes.items()
+        }
 
     @cached_property
     def trials(self) -> np.ndarray:
@@ -83,16 +86,15 @@ class L1L2(Model):
     @cached_property
     def values(self) -> Values:
         values: Values = {"t": self.t}
-        for shape, (w, lam) in self.touches.items():
+        for shape, (w, lam) in self.fits.items():
             rho = self.mixes[shape]
             values[shape] = w
             values[f"{shape}_lam"] = lam if np.isfinite(lam) else "infinite"
             values[f"{shape}_loss"] = float(self.bowl.excess(w))
-            values[f"{shape}_spent"] = float(penalty.penalty(w, rho))
             values[f"{shape}_zeros"] = int(self.zeros(shape).sum())
-            values[f"{shape}_tried"] = int(np.sum(~inside(self.trials, self.t, rho)))
-            values[f"{shape}_fate"] = f"{shape}_{self._fate(w, lam)}"
-        lasso, net, ridge = (lam for _, lam in self.touches.values())
+            values[f"{shape}_tried"] = int(np.sum(~within_budget(self.trials, self.t, rho)))
+            values[f"{shape}_outcome"] = f"{shape}_{self._outcome(w, lam)}"
+        lasso, net, ridge = (lam for _, lam in self.fits.values())
         return values | {
             "lasso_alpha": penalty.lasso_alpha(lasso),
             "ridge_alpha": penalty.ridge_alpha(ridge, 100) if np.isfinite(ridge) else "infinite",
@@ -102,11 +104,11 @@ class L1L2(Model):
             "l1_ratio": penalty.elastic_net_l1_ratio(self.rho),
         }
 
-    def _fate(self, w: np.ndarray, lam: float) -> str:
+    def _outcome(self, w: np.ndarray, lam: float) -> str:
         if lam == 0:
             return "free"
         if self.t == 0:
-            return "broke"
+            return "no_budget"
         return "zero1" if w[0] == 0 else "zero2" if w[1] == 0 else "both"
 
     @gesture

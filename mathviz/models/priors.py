@@ -10,6 +10,7 @@ from mathviz.core.regularization.penalty import lasso_alpha, ridge_alpha
 
 from .shared.base import Model, Values, gesture
 from .shared.settings import Count, Quantity
+from .shared.wording import enough_digits, written
 
 MAX_ESTIMATE = 20
 FLAT_BELOW = 1e-100  # The width of a prior with a smaller λ could overflow.
@@ -63,12 +64,12 @@ class Priors(Model):
         return density(w, self.estimate, self.error, self.lam)
 
     @cached_property
-    def tallest(self) -> float:
+    def max_density(self) -> float:
         """The most that either posterior can reach, which it does when the estimate is 0."""
         densities = (priors.gaussian_posterior, priors.laplace_posterior)
         return max(float(density(np.array(0.0), 0, self.error, self.lam)) for density in densities)
 
-    def answers(self, estimates: np.ndarray) -> dict[str, np.ndarray]:
+    def point_estimates(self, estimates: np.ndarray) -> dict[str, np.ndarray]:
         """What each summary of the posterior would be, for these least-squares estimates."""
         return {
             "ridge": priors.ridge_mode(estimates, self.lam),
@@ -78,17 +79,24 @@ class Priors(Model):
 
     @cached_property
     def values(self) -> Values:
-        answers = {name: float(w) for name, w in self.answers(np.array(self.estimate)).items()}
+        point_estimates = {
+            name: float(w) for name, w in self.point_estimates(np.array(self.estimate)).items()
+        }
+        size, threshold = abs(self.estimate), self.lam / 2
+        digits = enough_digits([size, threshold], lambda a, b: (a > b) == (size > threshold))
         values: Values = {
-            **answers,
+            **point_estimates,
             "error": self.error,
-            "threshold": self.lam / 2,
+            "threshold": threshold,
+            # With the digits that tell them apart, so that 1.01 is never beyond 1.01.
+            "estimate_text": written(self.estimate, digits),
+            "threshold_text": written(threshold, digits),
             "ridge_alpha": ridge_alpha(self.lam, self.n),
             "lasso_alpha": lasso_alpha(self.lam),
         }
         if self.flat:
             return {**values, "outcome": "flat", "widths": "no_widths"}
-        moved = "free" if answers["lasso"] else "stuck"
+        moved = "free" if point_estimates["lasso"] else "stuck"
         return {
             **values,
             "prior_variance": priors.gaussian_variance(self.lam, self.n, self.noise),

@@ -16,15 +16,19 @@ LOSS_LABELS = {"squared": "Squared", "absolute": "Absolute", "huber": "Huber"}
 MAX_POINTS = 30
 # The x at which the line is held.
 GRIPS = (2.0, 88.0)
+# The heights that the plot always shows, and how far it grows to show a grip.
+HEIGHTS, GRIP_REACH = (0.0, 70.0), 400
 
 
 @lru_cache(maxsize=64)  # Dragging the line leaves these as they are.
-def best_lines(x: tuple[float, ...], y: tuple[float, ...], delta: float) -> dict[str, robust.Best]:
+def best_lines(
+    x: tuple[float, ...], y: tuple[float, ...], delta: float
+) -> dict[str, robust.BestLines]:
     points = np.array(x), np.array(y)
     return {
-        "squared": robust.best_squared(*points),
-        "absolute": robust.best_absolute(*points),
-        "huber": robust.best_huber(*points, delta),
+        "squared": robust.least_squares(*points),
+        "absolute": robust.least_absolute_deviations(*points),
+        "huber": robust.huber_regression(*points, delta),
     }
 
 
@@ -70,12 +74,18 @@ class RegressionLoss(SeededPoints):
     def line(self) -> np.ndarray:
         return np.array([self.w0, self.w1], dtype=float)
 
+    @property
+    def grips(self) -> np.ndarray:
+        """Where your line is held: (2, 2). An end too far off to show is held at the edge."""
+        y = self.w0 + self.w1 * np.array(GRIPS)
+        return np.column_stack([GRIPS, np.where(np.abs(y) <= GRIP_REACH, y, y.clip(*HEIGHTS))])
+
     @cached_property
     def costs(self) -> dict[str, Loss]:
         return residual_losses(self.delta)
 
     @cached_property
-    def best(self) -> dict[str, robust.Best]:
+    def best(self) -> dict[str, robust.BestLines]:
         return best_lines(tuple(self.points.x), tuple(self.points.y), self.delta)
 
     @cached_property
@@ -94,7 +104,7 @@ class RegressionLoss(SeededPoints):
         return np.column_stack([c.value(self.residuals).mean(axis=1) for c in self.costs.values()])
 
     @cached_property
-    def parting(self) -> str:
+    def comparison(self) -> str:
         """How the three best lines relate."""
         squared, absolute, huber = np.abs(self.residuals[1:])
         if not np.ptp(self.points.x):
@@ -131,14 +141,14 @@ class RegressionLoss(SeededPoints):
             "apart": float(snap(np.ptp(self.residuals[1:], axis=0).max(), 1e4)),
             "measure": f"measure_{self.loss}",
             "standing": standing if excess > 1e-9 * yours[column] else "best",
-            "parting": self.parting,
+            "comparison": self.comparison,
         }
 
     @gesture
     def move_line(self, _x: float, y: float, grip: float) -> None:
         """Bring the line to this height at one grip, while it pivots on the other."""
-        held, pivot = GRIPS[::-1] if grip else GRIPS
-        slope = (y - self.w0 - self.w1 * pivot) / (held - pivot)
+        (held, _), (pivot, height) = (self.grips[::-1] if grip else self.grips).tolist()
+        slope = (y - height) / (held - pivot)
         self.param.update(w0=round(y - slope * held, 4), w1=round(slope, 6))
 
     @gesture

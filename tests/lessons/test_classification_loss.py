@@ -12,7 +12,7 @@ from mathviz.app.lessons.classification_loss.boundary import level
 from mathviz.app.lessons.classification_loss.view import LESSON, SURE_AND_UNSURE
 from mathviz.core.losses import MARGIN_LOSSES
 from mathviz.core.losses.classifier import separation, train
-from mathviz.models.classification_loss import ClassificationLoss, library_losses, scores_for
+from mathviz.models.classification_loss import ClassificationLoss, scikit_learn_losses, scores_for
 from mathviz.models.shared.base import Refused
 
 
@@ -79,7 +79,7 @@ def test_the_baseline(rate, loss):
 @given(st.tuples(*[st.integers(0, 1)] * 4), st.tuples(*[st.floats(-12, 12)] * 4))
 def test_the_means_match_scikit_learn(labels, scores):
     ours = means(ClassificationLoss(labels=labels, scores=scores))
-    assert ours == pytest.approx(library_losses(labels, scores), abs=1e-9)
+    assert ours == pytest.approx(scikit_learn_losses(labels, scores), abs=1e-9)
 
 
 @pytest.mark.parametrize("p", [0, 1])
@@ -87,7 +87,7 @@ def test_a_certain_mistake_is_clipped_as_in_scikit_learn(p):
     model = ClassificationLoss(labels=(1 - p, 0, 1, 0))
     model.set_probability(p, 0)
     assert model.readings()["remark"] == "clipped"
-    assert means(model) == pytest.approx(library_losses(model.labels, model.scores))
+    assert means(model) == pytest.approx(scikit_learn_losses(model.labels, model.scores))
 
 
 @pytest.mark.parametrize(
@@ -163,7 +163,7 @@ def test_separation_matches_linear_programs(points):
     ("query", "remark", "grows"),
     [
         ("classes=separable", "separable_log", True),
-        ("classes=separable&penalty=0.02", "held", False),
+        ("classes=separable&penalty=0.02", "bounded", False),
         ("classes=separable&loss=hinge", "stopped", False),
         ("classes=overlapping", "overlapping_log", False),
         ("classes=one&penalty=0.1", "one_class", False),

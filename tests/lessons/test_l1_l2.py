@@ -4,7 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import ElasticNet, Lasso, Ridge
 
-from mathviz.core.regularization.constrained import gives_zero, inside, outline, touch, zero_wedges
+from mathviz.core.regularization.constrained import (
+    budget_boundary,
+    constrained_fit,
+    gives_zero,
+    within_budget,
+    zero_regions,
+)
 from mathviz.core.regularization.penalty import penalty
 from mathviz.models.l1_l2 import L1L2
 
@@ -16,8 +22,8 @@ mixes = st.sampled_from([0, 0.3, 1])
 @given(weights, weights, correlations, st.floats(0.01, 3), mixes)
 def test_the_touching_point_meets_the_optimality_conditions(a, b, r, t, rho):
     best = np.array([a, b])
-    w, lam = touch(best, r, t, rho)
-    if inside(best, t, rho):
+    w, lam = constrained_fit(best, r, t, rho)
+    if within_budget(best, t, rho):
         assert (list(w), lam) == ([a, b], 0)
         return
     assert penalty(w, rho) == pytest.approx(rho * t + (1 - rho) * t**2, rel=1e-9)
@@ -29,9 +35,9 @@ def test_the_touching_point_meets_the_optimality_conditions(a, b, r, t, rho):
 
 @given(correlations, st.floats(0.1, 3), st.floats(0.1, 1))
 def test_the_drawn_budget_and_wedges_are_the_true_ones(r, t, rho):
-    assert penalty(outline(t, rho), rho) == pytest.approx(rho * t + (1 - rho) * t**2)
-    for corner, left, middle, _ in zero_wedges(r, t, rho, 2):
-        assert touch(left + 0.01 * (middle - left), r, t, rho)[0] == pytest.approx(corner)
+    assert penalty(budget_boundary(t, rho), rho) == pytest.approx(rho * t + (1 - rho) * t**2)
+    for corner, left, middle, _ in zero_regions(r, t, rho, 2):
+        assert constrained_fit(left + 0.01 * (middle - left), r, t, rho)[0] == pytest.approx(corner)
         assert not gives_zero(left - 0.01 * (middle - left), r, t, rho)
 
 
@@ -49,7 +55,7 @@ def test_the_printed_settings_give_the_same_points_in_scikit_learn():
 
 
 @pytest.mark.parametrize(
-    ("link", "lasso", "fates"),
+    ("link", "lasso", "outcomes"),
     [
         ("w1=2&w2=1.5&budget=1&correlation=0", (0.75, 0.25), "lasso_both ridge_both"),
         ("w1=2&w2=0.5&budget=1&correlation=0", (1, 0), "lasso_zero2 ridge_both"),
@@ -57,13 +63,13 @@ def test_the_printed_settings_give_the_same_points_in_scikit_learn():
         ("w1=0&w2=-2&budget=1&correlation=0", (0, -1), "lasso_zero1 ridge_zero1"),
         ("w1=0.6&w2=0.6&budget=1&correlation=0.3", (0.5, 0.5), "lasso_both ridge_free"),
         ("w1=0.2&w2=0&budget=1&correlation=0.3", (0.2, 0), "lasso_free ridge_free"),
-        ("w1=2&w2=1&budget=0&correlation=0.3", (0, 0), "lasso_broke ridge_broke"),
+        ("w1=2&w2=1&budget=0&correlation=0.3", (0, 0), "lasso_no_budget ridge_no_budget"),
     ],
 )
-def test_links_keep_their_numbers(link, lasso, fates):
+def test_links_keep_their_numbers(link, lasso, outcomes):
     shown = L1L2.from_query(link)[0].values
     assert shown["lasso"] == pytest.approx(lasso, rel=1e-12, abs=0)
-    assert f"{shown['lasso_fate']} {shown['ridge_fate']}" == fates
+    assert f"{shown['lasso_outcome']} {shown['ridge_outcome']}" == outcomes
 
 
 def test_the_tally_counts_exact_zeros_outside_the_budget_only():

@@ -37,7 +37,7 @@ def test_the_posterior_is_the_prior_times_the_likelihood_of_real_rows(seed, n, l
         assert mean == pytest.approx(np.trapezoid(w * product, w), abs=1e-4)
         assert values[kind] == pytest.approx(w[product.argmax()], abs=w[1] - w[0])
         assert values[kind] == pytest.approx(theirs(values[f"{kind}_alpha"]).fit(X, y).coef_[0])
-        assert product.max() <= model.tallest * 1.001
+        assert product.max() <= model.max_density * 1.001
 
 
 def test_the_mean_survives_a_prior_thousands_of_times_narrower_than_the_likelihood():

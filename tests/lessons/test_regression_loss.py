@@ -46,9 +46,9 @@ def test_huber_is_twice_scipys_and_is_the_area_drawn():
 def test_squared_and_absolute_match_scikit_learn(points):
     x, y = np.array(points, dtype=float).T
     theirs = LinearRegression().fit(x[:, None], y)
-    assert robust.best_squared(x, y).line == pytest.approx([theirs.intercept_, *theirs.coef_])
+    assert robust.least_squares(x, y).line == pytest.approx([theirs.intercept_, *theirs.coef_])
     lowest = np.abs(y - QuantileRegressor(alpha=0).fit(x[:, None], y).predict(x[:, None])).sum()
-    best = robust.best_absolute(x, y)
+    best = robust.least_absolute_deviations(x, y)
     for line in (best.line, *best.corners):
         assert np.abs(robust.residuals(line, x, y)).sum() == pytest.approx(lowest, abs=1e-8)
 
@@ -57,7 +57,7 @@ def test_squared_and_absolute_match_scikit_learn(points):
 @given(GRID, st.sampled_from([0.1, 1, 2.5, 100]))
 def test_the_pulls_balance_on_every_best_huber_line(points, delta):
     x, y = np.array(points, dtype=float).T
-    best = robust.best_huber(x, y, delta)
+    best = robust.huber_regression(x, y, delta)
     for line in (best.line, *best.corners):
         pulls = np.clip(y - line[0] - line[1] * x, -delta, delta)
         assert [pulls.sum(), pulls @ x] == pytest.approx([0, 0], abs=1e-6)
@@ -65,14 +65,14 @@ def test_the_pulls_balance_on_every_best_huber_line(points, delta):
 
 def test_a_tie_is_named_and_has_its_corners():
     model = preset("A tie")
-    assert (model.parting, model.values["standing"]) == ("absolute_tie", "best")
+    assert (model.comparison, model.values["standing"]) == ("absolute_tie", "best")
     heights = model.best["absolute"].corners @ [[1, 1], [20, 65]]
     assert sorted(heights.round(6).tolist()) == [[15, 32], [15, 50], [33, 32], [33, 50]]
     assert not model.best["huber"].is_tie
     narrow = preset("A tie", loss="huber", delta=4)
     heights = narrow.best["huber"].corners @ [[1, 1], [20, 65]]
     assert sorted(heights.round(6).tolist()) == [[19, 36], [19, 46], [29, 36], [29, 46]]
-    assert narrow.parting == "huber_tie"
+    assert narrow.comparison == "huber_tie"
 
 
 @pytest.mark.parametrize("loss", ["squared", "absolute", "huber"])
@@ -89,8 +89,15 @@ def test_one_end_of_the_line_pivots_on_the_other():
     assert (model.w0, model.w1) == (9, 0.5)
 
 
+def test_a_line_far_off_the_plot_is_brought_back_by_its_handles():
+    model = RegressionLoss(w0=1e7, w1=1e5)
+    assert model.grips.tolist() == [[2, 70], [88, 70]]
+    model.move_line(0, 27, 0)
+    assert (model.w0, model.w1) == (26, 0.5)
+
+
 @pytest.mark.parametrize(
-    ("query", "parting", "lowest"),
+    ("query", "comparison", "lowest"),
     [
         ("n=1&moved=", "single", [0, 0, 0]),
         ("n=9&noise=0&moved=", "collinear", [0, 0, 0]),
@@ -98,12 +105,12 @@ def test_one_end_of_the_line_pivots_on_the_other():
         ("n=3&delta=50&moved=0:0:0,1:10:9,2:20:0", "apart", [18, 3, 18]),
     ],
 )
-def test_links_show_their_numbers(query, parting, lowest):
+def test_links_show_their_numbers(query, comparison, lowest):
     model, notices = RegressionLoss.from_query(query)
-    assert (notices, model.parting) == ([], parting)
+    assert (notices, model.comparison) == ([], comparison)
     assert model.values["lowest"] == pytest.approx(lowest)
 
 
 def test_the_page_opens_on_an_outlier():
-    assert RegressionLoss().parting == "chases"
-    assert preset("No outlier").parting == "apart"
+    assert RegressionLoss().comparison == "chases"
+    assert preset("No outlier").comparison == "apart"

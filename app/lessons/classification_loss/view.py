@@ -6,7 +6,7 @@ from mathviz.models.classification_loss import CUSTOMERS, ClassificationLoss, sc
 
 from ... import marks
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
-from ...marks.plot import Axis, Frame, Plot
+from ...marks.plot import Axis, Frame, Plot, grown
 from ...marks.table import Table
 from . import boundary, customers
 
@@ -15,7 +15,10 @@ ODDS = float(np.log(4))
 PROBABILITIES = {ODDS: "p = 0.8", -ODDS: "p = 0.2"}
 MARGINS = {1.0: "margin: z = 1", -1.0: "margin: z = −1"}
 
-LIBRARY_SETTING = {"log": "scikit-learn: alpha = [[alpha]]", "hinge": "scikit-learn: C = [[C]]"}
+SCIKIT_LEARN_SETTING = {
+    "log": "scikit-learn: alpha = [[alpha]]",
+    "hinge": "scikit-learn: C = [[C]]",
+}
 
 
 def plane(m: ClassificationLoss) -> Plot:
@@ -41,7 +44,7 @@ def plane(m: ClassificationLoss) -> Plot:
 def history(m: ClassificationLoss, name: str, title: str, axis: str, least: float) -> Plot:
     """One reading by step. The frame doubles from `least` until it holds the run."""
     values = m.frames[name]
-    top = least * 2 ** np.ceil(np.log2(max(1.05 * values.max() / least, 1)))
+    top = grown(least, 1.05 * values.max())
     path = np.column_stack([m.frames["step"], values])
     return Plot(
         name,
@@ -51,7 +54,7 @@ def history(m: ClassificationLoss, name: str, title: str, axis: str, least: floa
         Axis(axis),
         Frame((-0.03 * m.final_step, 1.03 * m.final_step), (-0.05 * top, top)),
         [
-            marks.trail(path, dot=3, width=1.5),
+            marks.trail(path, dot=3, width=1.5, name=title),
             marks.label(f"[[{name}]]", path, "run", sides=("above", "right")),
         ],
     )
@@ -70,7 +73,7 @@ def draw(m: ClassificationLoss) -> Picture:
         plots = [customers.base_rates(m)]
     main, *beside = (plot.name for plot in plots)
     on_plane = m.view == "boundary"
-    in_library = LIBRARY_SETTING.get(m.loss, "") if m.values["strength"] == "penalized" else ""
+    in_library = SCIKIT_LEARN_SETTING.get(m.loss, "") if m.values["strength"] == "penalized" else ""
     return Picture(
         plots,
         layout=[f"{main} {name}" for name in beside] or [main],

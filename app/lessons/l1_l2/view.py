@@ -1,9 +1,11 @@
 """The diamond and the circle under the same contours."""
 
+from typing import Any
+
 import numpy as np
 
 from mathviz.core.descent.contours import contours
-from mathviz.core.regularization.constrained import gives_zero, outline, zero_wedges
+from mathviz.core.regularization.constrained import budget_boundary, gives_zero, zero_regions
 from mathviz.models.l1_l2 import L1L2, REACH
 
 from ... import marks
@@ -19,28 +21,33 @@ def frame_for(m: L1L2) -> Frame:
     while max(m.t, *np.abs(m.best) / 2) > half:
         half *= 2
     if m.overlay == "none" and half < 2 * REACH:  # Only an overlay needs all four sides.
-        return Frame((-1.8, 2.9), (-1.7, 2.2), equal=True, keep=[(m.w1, m.w2), (-m.t, -m.t)])
+        keep = [(m.w1, m.w2), (-m.t, -m.t), (m.t, m.t)]
+        return Frame((-1.8, 2.9), (-1.7, 2.2), equal=True, keep=keep)
     return Frame.square(np.zeros(2), half, [(m.w1, m.w2)])
 
 
 def zero_marks(m: L1L2, shape: str, frame: Frame) -> list[Mark]:
     """The best fits that give a zero: shaded wedges, and filled dots among hollow ones."""
-    wedges = zero_wedges(m.correlation, m.t, m.mixes[shape], 8 * frame.x[1])
+    wedges = zero_regions(m.correlation, m.t, m.mixes[shape], 8 * frame.x[1])
     if m.t == 0:
         wedges = 8 * frame.x[1] * np.array([[[1, 1], [1, -1], [-1, -1], [-1, 1]]])
     shaded = marks.apart(wedges) if m.overlay == "shade" else marks.NOWHERE
     zeros = m.zeros(shape)
+    edge = marks.stroke(shape, 1, "dashed")
+    hollow: dict[str, Any] = {"fill_color": "surface", "line_color": "muted", "spoiler": True}
     return [
-        *marks.area(shaded, shape, 0.2, spoiler=True, **marks.stroke(shape, 1, "dashed")),
-        *marks.dots(m.trials[zeros], shape, 7, spoiler=True),
-        *marks.dots(m.trials[~zeros], "surface", 6, line_color="muted", spoiler=True),
+        *marks.area(shaded, shape, 0.2, name="Best fits that give a zero", spoiler=True, **edge),
+        *marks.dots(m.trials[zeros], shape, 7, name="Tried: a zero", spoiler=True),
+        *marks.dots(m.trials[~zeros], "muted", 6, name="Tried: no zero", **hollow),
     ]
 
 
 def budget(m: L1L2, shape: str) -> Plot:
     frame = frame_for(m)
-    w, _ = m.touches[shape]
-    loss = np.array([m.values[f"{shape}_loss"]])
+    w, _ = m.fits[shape]
+    boundary = budget_boundary(m.t, m.mixes[shape])
+    touching = contours(m.bowl, np.array([m.values[f"{shape}_loss"]]), m.best, 1e4)[0]
+    rimmed: dict[str, Any] = {"line_color": "surface", "line_width": 2, "spoiler": True}
     away = ("left", "below") if w[0] < m.w1 else ("right", "below")
     return Plot(
         shape,
@@ -53,10 +60,10 @@ def budget(m: L1L2, shape: str) -> Plot:
         [
             marks.loss_contours(m.bowl, frame),
             marks.rule(frame, x=0, y=0),
-            marks.area(outline(m.t, m.mixes[shape]), shape, 0.22, **marks.stroke(shape, 2.2)),
+            marks.area(boundary, shape, 0.22, name="Budget", **marks.stroke(shape, 2.2)),
             zero_marks(m, shape, frame),
-            marks.curve(contours(m.bowl, loss, m.best, 1e4)[0], "ink", 1.7, spoiler=True),
-            marks.dots(w, shape, 14, line_color="surface", line_width=2, spoiler=True),
+            marks.curve(touching, "ink", 1.7, name="Touching contour", spoiler=True),
+            marks.dots(w, shape, 14, name="Best fit within the budget", **rimmed),
             marks.handle("move_best", "Best fit", m.best, settled="count"),
             marks.label(f"([[{shape}.0]], [[{shape}.1]])", w, sides=away, gap=11, spoiler=True),
             marks.label("Best fit: drag me", m.best, sides=("above", "below"), gap=19),

@@ -15,7 +15,7 @@ def half_width(m: Priors) -> float:
     return 4.25 * m.error
 
 
-def places(m: Priors) -> np.ndarray:
+def weight_grid(m: Priors) -> np.ndarray:
     """Values of w: across any frame, and close together around each peak, however narrow."""
     reach = 1.5 * max(half_width(m), abs(m.estimate))
     close = m.error * np.sinh(np.linspace(-4, 4, 61)) / 7
@@ -24,9 +24,9 @@ def places(m: Priors) -> np.ndarray:
 
 
 def densities(m: Priors, kind: str) -> Plot:
-    w, half, mode = places(m), half_width(m), m.values[kind]
+    w, half, mode = weight_grid(m), half_width(m), m.values[kind]
     crest = (m.estimate, float(m.likelihood(np.array(m.estimate))))
-    top = 1.25 * max(1.3 * crest[1], m.tallest)
+    top = 1.25 * max(1.3 * crest[1], m.max_density)
     frame = Frame((-half, half), (0, top), keep=[crest])
     side = "right" if m.estimate >= 0 else "left"
     away = m.error * np.array([1.6 if m.estimate < 0 else -1.6])
@@ -44,14 +44,20 @@ def densities(m: Priors, kind: str) -> Plot:
         frame,
         [
             marks.band(w, 0, posterior[:, 1], kind, spoiler=True),
-            marks.curve(np.column_stack([w, m.prior(kind, w)]), "muted", 1.6, "dashed"),
-            marks.curve(np.column_stack([w, m.likelihood(w)]), "run"),
-            marks.curve(posterior, kind, 2.5, spoiler=True),
+            marks.curve(
+                np.column_stack([w, m.prior(kind, w)]),
+                "muted",
+                1.6,
+                "dashed",
+                name="" if m.flat else "Prior",
+            ),
+            marks.curve(np.column_stack([w, m.likelihood(w)]), "run", name="Likelihood"),
+            marks.curve(posterior, kind, 2.5, name="Posterior", spoiler=True),
             marks.segments(peak * [1, 0], peak, kind, 1.5, spoiler=True),
             marks.segments(mean * [1, 0], mean, "second", 1.5, dash="dotted", spoiler=True),
-            marks.ring(mean, "second", spoiler=True),
-            marks.dots(peak, kind, 8, spoiler=True),
-            marks.handle("move_estimate", "Likelihood", crest, along="x"),
+            marks.ring(mean, "second", name="Posterior mean", spoiler=True),
+            marks.dots(peak, kind, 8, name="Posterior peak", spoiler=True),
+            marks.handle("move_estimate", "Likelihood peak", crest, along="x"),
             marks.label("Likelihood", crest, "run", sides=(side,), gap=19),
             marks.label(f"Posterior peak [[{kind}]]", peak, kind, sides=("above",), spoiler=True),
             marks.label("Mean [[mean]]", mean, "second", sides=(side,), spoiler=True),
@@ -73,9 +79,9 @@ def response(m: Priors) -> Plot:
     frame = Frame.square(np.zeros(2), half, keep=[(m.estimate, m.estimate)])
     reach = 3 * max(half, abs(m.estimate))
     x = np.unique(np.r_[np.linspace(-reach, reach, 301), -m.lam / 2, m.lam / 2])
-    lines = {name: np.column_stack([x, y]) for name, y in m.answers(x).items()}
+    lines = {name: np.column_stack([x, y]) for name, y in m.point_estimates(x).items()}
     spots = np.array([0.8 * half, min(m.lam / 3, half / 4), -0.6 * half])
-    ridge, lasso, mean = (np.column_stack([spots, y]) for y in m.answers(spots).values())
+    ridge, lasso, mean = (np.column_stack([spots, y]) for y in m.point_estimates(spots).values())
     return Plot(
         "response",
         "What the priors do to any ŵ",
@@ -86,13 +92,18 @@ def response(m: Priors) -> Plot:
         frame,
         [
             marks.rule(frame, "rule", x=0, y=0),
-            marks.curve(np.column_stack([x, x]), "muted", 1, "dashed"),
+            marks.curve(np.column_stack([x, x]), "muted", 1, "dashed", name="No prior"),
             marks.rule(frame, "run", x=m.estimate),
-            marks.curve(lines["mean"], "second", 2, "dotted"),
-            marks.curve(lines["ridge"], "ridge"),
-            marks.curve(lines["lasso"], "lasso", 2.5),
-            marks.ring([m.estimate, m.values["mean"]], "second"),
-            *(marks.dots([m.estimate, m.values[kind]], kind, 9) for kind in TITLES),
+            marks.curve(lines["mean"], "second", 2, "dotted", name="Laplace mean"),
+            marks.curve(lines["ridge"], "ridge", name="Ridge"),
+            marks.curve(lines["lasso"], "lasso", 2.5, name="Lasso"),
+            marks.ring([m.estimate, m.values["mean"]], "second", name="Laplace mean at this ŵ"),
+            *(
+                marks.dots(
+                    [m.estimate, m.values[kind]], kind, 9, name=f"{kind.capitalize()} at this ŵ"
+                )
+                for kind in TITLES
+            ),
             marks.label("No prior", [0.8 * half] * 2, "muted", sides=("left",), gap=12),
             marks.label("Ridge", ridge[0], "ridge", sides=("below",), gap=14),
             marks.label("Lasso", lasso[1], "lasso", sides=("below",), gap=10),

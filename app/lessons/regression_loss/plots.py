@@ -15,6 +15,8 @@ STYLES = {
 }
 # The x at which each best line is named.
 LABEL_AT = {"squared": 86, "absolute": 79, "huber": 68}
+# The x between which lines are exported.
+ACROSS = (0.0, 90.0)
 
 
 def squares(points: np.ndarray, e: np.ndarray, cap: float, lean: float) -> np.ndarray:
@@ -60,15 +62,20 @@ def best_line(m: RegressionLoss, name: str, frame: Frame) -> list[Mark]:
     text = f"{LOSS_LABELS[name]}{': a tie' if best.is_tie else ''}"
     at = on_line(best.line, LABEL_AT[name], frame)
     sides = ("above", "left") if name == "huber" else ("below", "right")
+    fit, width = f"{LOSS_LABELS[name]} fit", 1.3 if dash == "solid" else 2
+    tied = best.corners @ [[1, 1], ACROSS]
     return [
+        *marks.series(
+            f"{fit}: limits of the tie" if best.is_tie else "", "line", ACROSS, tied, role
+        ),
         *tie(best.corners, frame, role),
-        *marks.fitted_line(best.line, role, 1.3 if dash == "solid" else 2, dash),
+        *marks.fitted_line(best.line, role, width, dash, name=fit, across=ACROSS),
         *marks.label(text, at, role, sides=sides, gap=10),
     ]
 
 
-def priced(m: RegressionLoss, points: np.ndarray) -> list[Mark]:
-    """The areas that the misses cost, with the price of the worst, or of each if they are few."""
+def cost_areas(m: RegressionLoss, points: np.ndarray) -> list[Mark]:
+    """The areas that the misses cost, with the cost of the worst, or of each if they are few."""
     e = m.residuals[0]
     cap = {"squared": np.inf, "absolute": 0, "huber": m.delta}[m.loss]
     outlines = squares(points, e, cap, m.w1)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from mathviz.models.regression_loss import GRIPS, LOSS_LABELS, RegressionLoss
+from mathviz.models.regression_loss import HEIGHTS, LOSS_LABELS, RegressionLoss
 
 from ... import marks
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
-from ...marks.plot import Axis, Frame, Plot
+from ...marks.plot import Axis, Frame, Handle, Plot, grown
 from ...marks.table import Cell, Table
 from . import plots
-from .plots import STYLES
+from .plots import ACROSS, STYLES
 
 TITLES = {
     "squared": "A miss costs its square",
@@ -20,9 +20,8 @@ TITLES = {
 
 def data(m: RegressionLoss) -> Plot:
     points = np.column_stack(m.points)
-    grips = np.array([(x, m.w0 + m.w1 * x) for x in GRIPS])
-    keep = [*points.tolist(), *(grip for grip in grips.tolist() if abs(grip[1]) < 300)]
-    frame = Frame((-3, 93), (0, 70), equal=True, keep=keep)
+    grips = m.grips
+    frame = Frame((-3, 93), HEIGHTS, equal=True, keep=[*points.tolist(), *grips.tolist()])
     return Plot(
         "data",
         TITLES[m.loss],
@@ -32,12 +31,13 @@ def data(m: RegressionLoss) -> Plot:
         Axis("y"),
         frame,
         [
-            plots.priced(m, points),
+            plots.cost_areas(m, points),
             *(plots.best_line(m, name, frame) for name in LOSS_LABELS),
             marks.residuals(m.line, points),
-            marks.fitted_line(m.line),
+            marks.fitted_line(m.line, name="Your line", across=ACROSS),
             marks.data_points(points),
-            marks.handle("move_line", "Your line's end", grips, first_number=0, along="y"),
+            marks.dots(grips, "run", 13, line_color="surface", line_width=2),
+            [Handle("move_line", "Your line's end", *grips.T, first_number=0, along="y")],
             marks.label("Your line", grips[0], "run", sides=("above", "below"), gap=19),
         ],
         note="thin lines are best fits",
@@ -46,11 +46,14 @@ def data(m: RegressionLoss) -> Plot:
 
 
 def cost(m: RegressionLoss) -> Plot:
-    e = np.linspace(-36, 36, 145)
-    yours = m.residuals[0]
+    yours = np.column_stack([m.residuals[0], m.costs[m.loss].value(m.residuals[0])])
+    worst = yours[np.abs(yours[:, 0]).argmax()]
+    # The frame grows to hold the worst miss, and the parabola keeps its shape in it.
+    zoom = grown(1, max(abs(worst[0]) / 35, np.sqrt(worst[1] / 780)), 1.25)
+    e = zoom * np.linspace(-36, 36, 145)
     curves = {name: np.column_stack([e, loss.value(e)]) for name, loss in m.costs.items()}
     # Each label stands where its curve is still inside the frame.
-    tops = {name: curve[curve[:, 1] < 620] for name, curve in curves.items()}
+    tops = {name: curve[curve[:, 1] < 620 * zoom**2] for name, curve in curves.items()}
     ends = {
         "squared": tops["squared"][0],
         "absolute": tops["absolute"][-8],
@@ -62,10 +65,15 @@ def cost(m: RegressionLoss) -> Plot:
         "Cost against residual for the three losses. Your largest residual is [[worst_residual]].",
         Axis("residual e = y − ŷ"),
         Axis("cost"),
-        Frame((-36, 36), (-30, 800)),
+        Frame((-36 * zoom, 36 * zoom), (-30 * zoom**2, 800 * zoom**2)),
         [
-            *(marks.curve(curves[name], role, 2, dash) for name, (role, dash) in STYLES.items()),
-            marks.dots(np.column_stack([yours, m.costs[m.loss].value(yours)]), "run"),
+            *(
+                marks.curve(curves[name], role, 2, dash, name=f"{LOSS_LABELS[name]} loss")
+                for name, (role, dash) in STYLES.items()
+            ),
+            marks.dots(yours, "run", name="Your misses"),
+            # The frame holds still during a drag, so point at a miss that has left it.
+            [marks.layer("Line", marks.xy(worst), "edge", **marks.stroke("run", 3))],
             *(
                 marks.label(
                     LOSS_LABELS[name],
@@ -86,7 +94,10 @@ def scores(m: RegressionLoss) -> Table:
     return Table(
         "scores",
         "Mean loss of each line",
-        ["", *(Cell(LOSS_LABELS[name], role) for name, (role, _) in STYLES.items())],
+        [
+            Cell("", exact="Line"),
+            *(Cell(LOSS_LABELS[name], role) for name, (role, _) in STYLES.items()),
+        ],
         [
             [name, *(Cell(score, strong=i == j + 1) for j, score in enumerate(row))]
             for i, (name, row) in enumerate(zip(names, m.scores.tolist(), strict=True))
@@ -106,7 +117,7 @@ def draw(m: RegressionLoss) -> Picture:
     )
 
 
-def which_move(before: RegressionLoss, after: RegressionLoss) -> str:
+def lines_that_move(before: RegressionLoss, after: RegressionLoss) -> str:
     moves = (np.abs(after.lines - before.lines)[1:].max(axis=1) > 1e-6).tolist()
     return (
         "All three" if all(moves) else "Only squared" if moves == [True, False, False] else "None"
@@ -138,7 +149,7 @@ LESSON = Lesson(
         },
     },
     predictions=(
-        Prediction("further", {"moved": ((7, 66, 28),)}, {"moved": ((7, 66, 3),)}, which_move),
+        Prediction("further", {"moved": ((7, 66, 28),)}, {"moved": ((7, 66, 3),)}, lines_that_move),
         Prediction("threshold", {}, {"delta": 50}, huber_joins),
     ),
 )

@@ -34,7 +34,7 @@ def mse_gradient(X: Array, y: Array, w: Array) -> Array:
 
 
 def huber(e: Array, delta: float) -> Array:
-    """e² up to |e| = δ, and the tangent to e² from there on.
+    """Huber loss: e² up to |e| = δ, and the tangent to e² from there on.
 
     This is twice the usual form, so that it agrees with squared error on small residuals.
     """
@@ -58,7 +58,7 @@ def residual_losses(delta: float) -> dict[str, Loss]:
 
 
 def log_loss(m: Array) -> Array:
-    """−ln(probability of the true label) = ln(1 + e⁻ᵐ), without overflow."""
+    """Cross-entropy: −ln(probability of the true label) = ln(1 + e⁻ᵐ), without overflow."""
     return np.logaddexp(0, -m)
 
 
@@ -68,7 +68,7 @@ def log_loss_slope(m: Array) -> Array:
 
 
 def brier(m: Array) -> Array:
-    """Squared error on the probability, (y − p)²."""
+    """The Brier score: squared error on the probability, (y − p)²."""
     return expit(-m) ** 2
 
 
@@ -84,8 +84,8 @@ def hinge(m: Array) -> Array:
 
 
 def hinge_slope(m: Array) -> Array:
-    """−1 short of the corner at m = 1, and 0 from there on."""
-    return np.where(m < 1, -1.0, 0.0)
+    """−1 short of the corner at m = 1, and 0 from there on. Round-off is not short of it."""
+    return np.where(hinge(m) > 1e-10, -1.0, 0.0)
 
 
 MARGIN_LOSSES = {

@@ -12,16 +12,16 @@ from mathviz.core.special import entr, logit
 from . import Loss
 
 # A probability of 0 or 1 has no finite score. Like scikit-learn, stay one machine epsilon away.
-SUREST = float(-logit(np.finfo(float).eps))
+MAX_SCORE = float(-logit(np.finfo(float).eps))
 
 
-def score_of(p: float) -> float:
-    """The log-odds ln(p / (1 − p)), kept within ±SUREST."""
-    return float(np.clip(logit(p), -SUREST, SUREST))
+def clipped_logit(p: float) -> float:
+    """The log-odds ln(p / (1 − p)), kept within ±MAX_SCORE."""
+    return float(np.clip(logit(p), -MAX_SCORE, MAX_SCORE))
 
 
-def baseline(rate: Array) -> Array:
-    """The log-loss of always predicting the share of 1s: that share's entropy."""
+def binary_entropy(rate: Array) -> Array:
+    """−r ln r − (1 − r) ln(1 − r): the log-loss of always predicting r, the share of 1s."""
     entropy: Array = entr(rate) + entr(1 - rate)
     return entropy
 
@@ -29,7 +29,7 @@ def baseline(rate: Array) -> Array:
 def train(
     loss: Loss, X: Array, y: Array, penalty: Array, start: Array, rate: float, steps: int
 ) -> Array:
-    """Descend J = mean(loss(margins)) + Σ λw², where `penalty` holds each weight's λ."""
+    """Gradient descent on J = mean(loss(margins)) + Σ λw². `penalty` holds each weight's λ."""
     signed = (2 * y - 1)[:, None] * X  # margins = signed @ w
     averaged, decay = signed.T / len(y), 2 * penalty
 

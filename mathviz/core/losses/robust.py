@@ -14,7 +14,7 @@ from . import huber_slope
 
 
 @dataclass(frozen=True)
-class Best:
+class BestLines:
     """The best lines are all blends of the `corners` (k, 2). Without a tie there is one."""
 
     corners: Array
@@ -35,25 +35,29 @@ def residuals(lines: Array, x: Array, y: Array) -> Array:
     return y - lines[..., :1] - lines[..., 1:] * x
 
 
-def best_squared(x: Array, y: Array) -> Best:
-    """Least squares: the line through the means whose slope is cov(x, y) / var(x)."""
+def least_squares(x: Array, y: Array) -> BestLines:
+    """Ordinary least squares: the line through the means whose slope is cov(x, y) / var(x)."""
     centered = x - x.mean()
     slope = centered @ y / (centered @ centered) if np.ptp(x) else 0.0
-    return Best(np.array([[y.mean() - slope * x.mean(), slope]]))
+    return BestLines(np.array([[y.mean() - slope * x.mean(), slope]]))
 
 
-def best_absolute(x: Array, y: Array) -> Best:
-    """Minimize Σ|e|. That surface is flat between creases, where some e is 0.
+def least_absolute_deviations(x: Array, y: Array) -> BestLines:
+    """Minimize Σ|e|, by trying every line through two of the points.
 
-    Its lowest corners lie where two creases cross: on lines through two of the points.
+    The sum is convex and piecewise linear, with a kink wherever some e is 0. So its lowest
+    corners lie where two residuals are 0.
     """
     lines = _lines_through_pairs(x, y)
     cost = np.abs(residuals(lines, x, y)).sum(axis=1)
-    return Best(_distinct(lines[cost <= cost.min() + 1e-9]))
+    return BestLines(_distinct(lines[cost <= cost.min() + 1e-9]))
 
 
-def best_huber(x: Array, y: Array, delta: float) -> Best:
-    """Minimize Σ huber(e) by Newton's method, which is exact once it knows which |e| exceed δ."""
+def huber_regression(x: Array, y: Array, delta: float) -> BestLines:
+    """Huber's M-estimate (Huber, 1964): minimize Σ huber(e) for a fixed δ.
+
+    Newton's method with an exact line search, which ends once it knows which |e| exceed δ.
+    """
     center, scale = (x.mean(), x.std()) if np.ptp(x) else (x[0], 1.0)
     X = np.column_stack([np.ones(len(x)), (x - center) / scale])
     w = np.array([np.median(y), 0.0])
@@ -65,17 +69,17 @@ def best_huber(x: Array, y: Array, delta: float) -> Best:
         inner = X[np.abs(e) <= delta]  # Only these rows curve the loss, and there may be none.
         direction = np.linalg.solve(inner.T @ inner + 1e-9 * np.eye(2), pull)
         direction /= np.abs(direction).max()
-        w = w + direction * _best_stride(e, X @ direction, delta)
+        w = w + direction * _line_search(e, X @ direction, delta)
     line = np.array([w[0] - w[1] * center / scale, w[1] / scale])
 
     # All best lines share their capped residuals, so a tie ends where two of the caps give out.
     capped = np.clip(residuals(line, x, y), -delta, delta)
     lines = _lines_through_pairs(x, y - capped)
     tied = np.abs(residuals(lines, x, y).clip(-delta, delta) - capped).max(axis=1) <= 1e-7
-    return Best(_distinct(lines[tied]) if tied.any() else line[None])
+    return BestLines(_distinct(lines[tied]) if tied.any() else line[None])
 
 
-def _best_stride(e: Array, gain: Array, delta: float) -> float:
+def _line_search(e: Array, gain: Array, delta: float) -> float:
     """The t that minimizes Σ huber(e − t·gain), whose derivative is straight between knots."""
     moving = np.abs(gain) > 1e-12
     knots = np.sort(((e[moving] + [[-delta], [delta]]) / gain[moving]).ravel())

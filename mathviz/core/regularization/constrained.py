@@ -1,5 +1,6 @@
-"""Two weights on a budget: minimize (w − ŵ)ᵀR(w − ŵ) while penalty(w, ρ) ≤ ρt + (1 − ρ)t².
+"""Lasso, ridge and elastic net as constraints on two weights (Tibshirani, 1996, figure 2).
 
+Minimize (w − ŵ)ᵀR(w − ŵ) within the budget penalty(w, ρ) ≤ ρt + (1 − ρ)t².
 ŵ is the best fit without a budget, and R = [[1, r], [r, 1]] the features' correlation matrix.
 Whatever ρ is, the budget's edge crosses the axes at ±t. Those points are its corners.
 """
@@ -12,16 +13,16 @@ from mathviz.core.solvers import fit_pair
 from .penalty import penalty
 
 
-def inside(best: Array, t: float, rho: float) -> np.ndarray:
+def within_budget(best: Array, t: float, rho: float) -> np.ndarray:
     """Whether best fits (..., 2) are within the budget already."""
     return penalty(best, rho) <= (rho * t + (1 - rho) * t**2) * (1 + 1e-12)
 
 
-def corner_prices(best: Array, r: float, t: float, rho: float) -> tuple[Array, Array]:
+def corner_multipliers(best: Array, r: float, t: float, rho: float) -> tuple[Array, Array]:
     """The corners (4, 2), and for best fits (..., 2) the λ (..., 4) at which each is the answer.
 
-    A corner is the answer if the loss pulls outward there, and its sideways pull is too weak to
-    pay for a second weight. Otherwise its λ is −1.
+    These are the Karush–Kuhn–Tucker conditions, with λ the Lagrange multiplier: the loss pulls
+    outward at the corner, and sideways by at most λρ. A corner that fails them gets λ = −1.
     """
     directions = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
     pull = 2 * (best[..., None, :] - t * directions) @ np.array([[1, r], [r, 1]])
@@ -30,16 +31,16 @@ def corner_prices(best: Array, r: float, t: float, rho: float) -> tuple[Array, A
     return t * directions + 0.0, np.where((lam > 0) & (sideways <= lam * rho + 1e-12), lam, -1.0)
 
 
-def touch(best: Array, r: float, t: float, rho: float) -> tuple[Array, float]:
+def constrained_fit(best: Array, r: float, t: float, rho: float) -> tuple[Array, float]:
     """The best weights within the budget, and the λ whose penalized fit is the same point."""
     R = np.array([[1, r], [r, 1]])
-    if inside(best, t, rho):
+    if within_budget(best, t, rho):
         return best, 0.0
     if t == 0:  # No finite λ takes ridge all the way to 0.
         return np.zeros(2), 2 * np.abs(R @ best).max() / rho if rho else np.inf
-    corners, prices = corner_prices(best, r, t, rho)
-    if prices.max() > 0:
-        return corners[prices.argmax()], prices.max()
+    corners, multipliers = corner_multipliers(best, r, t, rho)
+    if multipliers.max() > 0:
+        return corners[multipliers.argmax()], multipliers.max()
 
     # Then both weights are non-zero. Find the λ whose penalized fit spends the budget exactly.
     G, c = R.tolist(), (R @ best).tolist()
@@ -56,11 +57,11 @@ def touch(best: Array, r: float, t: float, rho: float) -> tuple[Array, float]:
 
 def gives_zero(best: Array, r: float, t: float, rho: float) -> np.ndarray:
     """Whether the budget sets a weight to exactly 0, for best fits (..., 2)."""
-    on_corner = True if t == 0 else corner_prices(best, r, t, rho)[1].max(axis=-1) > 0
-    return np.asarray(~inside(best, t, rho) & on_corner)
+    on_corner = True if t == 0 else corner_multipliers(best, r, t, rho)[1].max(axis=-1) > 0
+    return np.asarray(~within_budget(best, t, rho) & on_corner)
 
 
-def outline(t: float, rho: float) -> Array:
+def budget_boundary(t: float, rho: float) -> Array:
     """Points (m, 2) around the budget's edge."""
     angle = np.linspace(0, 2 * np.pi, 129)
     unit = np.column_stack([np.cos(angle), np.sin(angle)])
@@ -70,7 +71,7 @@ def outline(t: float, rho: float) -> Array:
     return np.asarray(radius[:, None] * unit)
 
 
-def zero_wedges(r: float, t: float, rho: float, reach: float) -> Array:
+def zero_regions(r: float, t: float, rho: float, reach: float) -> Array:
     """The best fits that end on each corner: four wedges (4, 4, 2). Ridge's are mere rays."""
     wedges = []
     for out in np.array([[1, 0], [-1, 0], [0, 1], [0, -1]]):

@@ -61,7 +61,13 @@ def laplace_posterior(w: Array, estimate: float, error: float, lam: float) -> Ar
 def laplace_mean(estimate: Array, error: float, lam: float) -> Array:
     """The posterior mean: the estimate, less λ/2 times the posterior mean of the sign of w."""
     odds = _odds_of_other_sign(estimate, error, lam)
-    return np.asarray(estimate - lam / 2 * np.sign(estimate) * (1 - odds) / (1 + odds))
+    mean = estimate - lam / 2 * np.sign(estimate) * (1 - odds) / (1 + odds)
+    # Under a very narrow prior that difference is lost in round-off. The posterior is then two
+    # exponentials that meet at 0, and its mean is the difference of their scales.
+    narrow = lam / 2 - np.abs(estimate) > 1000 * error
+    return np.where(
+        narrow, 2 * error**2 * estimate / np.where(narrow, lam**2 / 4 - estimate**2, 1), mean
+    )
 
 
 def _odds_of_other_sign(estimate: Array, error: float, lam: float) -> Array:
