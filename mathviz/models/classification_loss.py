@@ -63,6 +63,8 @@ class Labels(Numbers):
 class ClassificationLoss(SeededPoints):
     """All views descend on scores z = Xw. For the customers X is the identity: w is the scores."""
 
+    sample_settings = ("classes", "seed")
+
     view = Choice(
         {"customers": "Customers", "baseline": "Baseline", "boundary": "Boundary"},
         label="View",

@@ -36,6 +36,7 @@ class RegressionLoss(SeededPoints):
     """Seeded points, some of them moved by hand, and the learner's line."""
 
     defaults = {"moved": ((7, 66.0, 6.0),)}  # noqa: RUF012
+    sample_settings = ("n", "seed")
 
     loss = Choice(LOSS_LABELS, label="Loss", doc="The loss that is drawn for your line.")
     delta = Quantity(

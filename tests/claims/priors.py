@@ -28,7 +28,7 @@ def log_prior(m, kind, w):
         return 0 * w
     if kind == "ridge":
         return stats.norm.logpdf(w, 0, m.values["prior_variance"] ** 0.5)
-    return stats.laplace.logpdf(w, 0, m.values["prior_scale"])
+    return stats.expon.logpdf(np.abs(w), 0, m.values["prior_scale"]) - np.log(2)
 
 
 def log_product(m, kind, w):

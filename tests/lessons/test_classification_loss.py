@@ -1,5 +1,7 @@
 """The classification losses, against worked examples, finite differences and scikit-learn."""
 
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,6 +10,7 @@ from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
+from mathviz.app.lessons.classification_loss import customers
 from mathviz.app.lessons.classification_loss.boundary import level
 from mathviz.app.lessons.classification_loss.view import LESSON, SURE_AND_UNSURE
 from mathviz.core.losses import MARGIN_LOSSES
@@ -181,3 +184,17 @@ def test_the_drawn_lines_have_their_scores():
     places = level(weights, 1, [-3, 4])
     scores = weights[:, :1] + weights[:, 1:2] * places.real + weights[:, 2:] * places.imag
     assert scores == pytest.approx(np.ones((2, 2)))
+
+
+def test_drags_stay_out_of_other_classes():
+    model = opened("view=boundary&classes=one&moved=0:2:2")
+    model.read({"loss": "hinge"})
+    assert model.moved == ((0, 2, 2),)
+    model.read({"classes": "separable"})
+    assert model.moved == ()
+
+
+def test_without_scikit_learn_the_table_says_that_its_check_is_left_out(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    monkeypatch.setattr(customers, "scikit_learn_losses", scikit_learn_losses.__wrapped__)
+    assert "not installed" in customers.table(ClassificationLoss()).note

@@ -114,3 +114,10 @@ def test_links_show_their_numbers(query, comparison, lowest):
 def test_the_page_opens_on_an_outlier():
     assert RegressionLoss().comparison == "chases"
     assert preset("No outlier").comparison == "apart"
+
+
+def test_drags_stay_out_of_other_samples_but_the_opening_outlier_does_not():
+    assert RegressionLoss.from_query("n=12&seed=1")[0].moved == ((7, 66, 6),)
+    model = preset("Four by hand")
+    model.read({"n": "9"})
+    assert model.moved == ()

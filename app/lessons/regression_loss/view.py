@@ -6,7 +6,7 @@ from mathviz.models.regression_loss import HEIGHTS, LOSS_LABELS, RegressionLoss
 
 from ... import marks
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
-from ...marks.plot import Axis, Frame, Handle, Plot, grown
+from ...marks.plot import Axis, Frame, Plot, grown
 from ...marks.table import Cell, Table
 from . import plots
 from .plots import ACROSS, STYLES
@@ -36,8 +36,7 @@ def data(m: RegressionLoss) -> Plot:
             marks.residuals(m.line, points),
             marks.fitted_line(m.line, name="Your line", across=ACROSS),
             marks.data_points(points),
-            marks.dots(grips, "run", 13, line_color="surface", line_width=2),
-            [Handle("move_line", "Your line's end", *grips.T, first_number=0, along="y")],
+            marks.grip("move_line", "Your line's end", grips, first_number=0, along="y"),
             marks.label("Your line", grips[0], "run", sides=("above", "below"), gap=19),
         ],
         note="thin lines are best fits",

@@ -27,7 +27,9 @@ class SeededPoints(Seeded):
     def read(self, texts: Mapping[str, str]) -> list[str]:
         before = [getattr(self, name) for name in self.sample_settings]
         notices = super().read(texts)
-        if "moved" not in texts and before != [getattr(self, n) for n in self.sample_settings]:
+        # Points that a lesson itself moves at the start are not drags.
+        dragged = "moved" not in texts and self.moved != self.defaults.get("moved")
+        if dragged and before != [getattr(self, n) for n in self.sample_settings]:
             self.moved = ()
         return notices
 
