@@ -78,7 +78,7 @@ def merged_labels(
     for _ in names[2:]:  # Take in the neighbors' neighbors.
         groups = np.bitwise_or.reduce(close * groups, axis=1)
     drawn: list[Mark] = []
-    for group in np.unique(groups[groups > 0]).tolist():
+    for group in sorted(np.unique(groups[groups > 0]).tolist(), key=int.bit_count, reverse=True):
         members = [i for i in range(len(at)) if group >> i & 1]
         first = members[0]
         anchor = np.where((groups[first] == group)[:, None], at[first], np.nan)
@@ -87,5 +87,5 @@ def merged_labels(
         else:
             text = ", ".join(names[i] for i in members)
             text = _ALL.get(len(at), text) if len(members) == len(at) else text
-            drawn += marks.label(text, anchor, sides=("above", "right", "left"), gap=18)
+            drawn += marks.label(text, anchor, sides=("above", "right", "left"), gap=22)
     return drawn

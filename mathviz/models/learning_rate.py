@@ -1,20 +1,23 @@
 """Four learning rates race from one start, and three rules say when to stop one of them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
+from typing import Self
 
 import numpy as np
 
 from mathviz.core.descent.bowl import Bowl
 from mathviz.core.descent.closed_form import ErrorHistory, steps_by_rate, weights_after
 from mathviz.core.descent.run import Verdict, predict_verdict
-from mathviz.core.rounding import significant
+from mathviz.core.rounding import round_down, significant
 from mathviz.data import customers
 
 from .shared.base import Frames, Values, gesture
 from .shared.line_fit import LineFit, LineProblem
 from .shared.settings import Choice, Count, Quantity
+from .shared.wording import plural, written
 
 LENGTHS = (60, 120, 250, 500, 1000)  # A race lasts for the shortest of these that shows its end.
 HORIZON = 10_000  # how far ahead the stopping rules are followed
@@ -35,8 +38,10 @@ class Entry:
     @property
     def outcome(self) -> str:
         if self.needed is not None:
-            return f"{self.needed:,} step{'' if self.needed == 1 else 's'}"
-        return "diverges" if self.verdict is Verdict.DIVERGED else "never converges"
+            return plural(self.needed, "step")
+        return {Verdict.DIVERGED: "diverges", Verdict.CRAWLING: "over 10¹⁵ steps"}.get(
+            self.verdict, "never converges"
+        )
 
 
 class LearningRate(LineFit):
@@ -77,6 +82,21 @@ class LearningRate(LineFit):
     step = Count(20, (0, LENGTHS[-1]), label="Step", doc="The step that is shown.")
     defaults = MappingProxyType({"rate": 0.15})
 
+    @classmethod
+    def from_query(cls, query: str) -> tuple[Self, list[str]]:
+        """A link that names no rate has the default one, whatever its data."""
+        return super().from_query(f"rate={cls.defaults['rate']}&{query}")
+
+    def read(self, texts: Mapping[str, str]) -> list[str]:
+        """The customers' limit is far from the others, so the rate keeps its share of the limit."""
+        if "rate" in texts or not texts.keys() & {"data", "scaling"}:
+            return super().read(texts)
+        before, share = (self.data, self.scaling), self.rate / self.bowl.limit
+        notices = super().read(texts)
+        if before != (self.data, self.scaling) and "customers" in (before[0], self.data):
+            self.rate = significant((share if 0 < share < 0.99 else 0.4) * self.bowl.limit, 3)
+        return notices
+
     @cached_property
     def problem(self) -> LineProblem:
         return LineProblem.of(self.points, self.scaling)
@@ -103,15 +123,21 @@ class LearningRate(LineFit):
     @cached_property
     def sweep(self) -> tuple[np.ndarray, np.ndarray]:
         """Rates of three digits below the limit, and the steps that each needs, not rounded up."""
-        exact = np.r_[self.bowl.limit * _SWEEP, self.bowl.best_rate]
-        rates = np.unique([significant(rate, 3) for rate in exact.tolist()])
-        rates = rates[rates < self.bowl.limit * (1 - 1e-9)]
-        return rates, steps_by_rate(self.bowl, self.fit[2], rates) * (not self.at_minimum)
+
+        def counted(exact: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            rates = np.unique([significant(rate, 3) for rate in exact.tolist()])
+            rates = rates[rates < self.bowl.limit * (1 - 1e-9)]
+            return rates, steps_by_rate(self.bowl, self.fit[2], rates) * (not self.at_minimum)
+
+        # The count has one dip, so the best rate lies between the best sample's neighbors.
+        rates, steps = counted(self.bowl.limit * _SWEEP)
+        low, high = np.r_[rates[0], rates, self.bowl.limit][steps.argmin() + np.array([0, 2])]
+        return counted(np.r_[rates, np.linspace(low, high, 40)])
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
         bowl, (rates, steps) = self.bowl, self.sweep
-        best = bowl.best_rate if self.at_minimum else float(rates[steps.argmin()])
+        best = round_down(bowl.best_rate) if self.at_minimum else float(rates[steps.argmin()])
         field = (significant(best / 8, 1), best, significant(1.08 * bowl.limit, 2), self.rate)
         entries = {}
         for name, rate in zip(RUNNERS, field, strict=True):
@@ -147,22 +173,22 @@ class LearningRate(LineFit):
         }
 
     @cached_property
-    def outlook(self) -> ErrorHistory:
+    def errors(self) -> ErrorHistory:
         start = self.bowl.minimum if self.at_minimum else self.fit[2]
         return ErrorHistory.of(self.bowl, start, self.rate, HORIZON)
 
     @cached_property
     def way_left(self) -> np.ndarray:
         """At each step, the percentage of the distance to the best fit that remains."""
-        return np.asarray(100 * self.outlook.distance / (self.outlook.distance[0] or 1))
+        return np.asarray(100 * self.errors.distance / (self.errors.distance[0] or 1))
 
     @cached_property
     def stops(self) -> dict[str, int | None]:
         """The step at which each rule would stop the learner's run, if it does."""
         return {
-            "cap": self.cap if self.cap < len(self.outlook.excess) else None,
-            "change": self.outlook.small_change(self.change),
-            "norm": self.outlook.small_gradient(self.norm),
+            "cap": self.cap if self.cap < len(self.errors.excess) else None,
+            "change": self.errors.small_change(self.change),
+            "norm": self.errors.small_gradient(self.norm),
         }
 
     @cached_property
@@ -171,11 +197,12 @@ class LearningRate(LineFit):
         step = np.arange(len(excess))
         pace = np.full(len(step), self._pace())
         arrived = (step >= (yours.needed or np.inf)) & (self.view != "stop")
-        loss = self.bowl.floor + excess
+        arrived &= self._pace() != "beats_best"
         return {
             "step": step,
             "taken": np.minimum(step, yours.last),
-            "loss": np.where(loss > 1e-20 * loss[0], loss, 0.0),
+            "loss": self.bowl.floor
+            + np.where(excess > 1e-20 * np.mean(self.fit[1] ** 2), excess, 0),
             "pace": np.where(arrived, "converged", pace),
         }
 
@@ -185,22 +212,26 @@ class LearningRate(LineFit):
             return yours.verdict.value
         if self.view == "stop":
             return "never_stops" if self.stops["change"] is None else "stops"
-        if yours.needed is None or best.needed is None:
+        if yours.needed is None:
             return "endless"
-        if yours.needed <= best.needed:
+        if best.needed is None or yours.needed < best.needed:
+            return "beats_best"
+        if yours.needed == best.needed:
             return "unbeaten"
         return "too_small" if yours.rate < best.rate else "too_large"
 
-    def _moral(self) -> str:
+    def _remark(self) -> str:
         """What most needs saying after that, if anything."""
         if self.at_minimum:
             return "nothing"
         if self.bowl.is_trough:
             return "trough"
-        if self._pace() == "stops":
-            if self.way_left[self.stops["change"]] <= 25:
+        if self._pace() == "stops" and (stop := self.stops["change"]):
+            before, left = self.way_left[stop - 1 : stop + 1]
+            if left <= 25:
                 return "nothing"
-            return "fooled" if self.rate < self.bowl.limit / 2 else "stops_short"
+            short = self.rate < self.bowl.limit / 2 and left > 0.9 * before
+            return "fooled" if short else "stops_short"
         if self.data == "customers" and self.scaling == "standardized":
             return "correlated"
         return "widening" if self.entries["yours"].verdict is Verdict.DIVERGED else "nothing"
@@ -208,27 +239,35 @@ class LearningRate(LineFit):
     @cached_property
     def values(self) -> Values:
         (X, y, start), bowl, away = self.fit, self.bowl, self.way_left
+        steepest, flattest = bowl.curvatures[bowl.curvatures > 0][[0, -1]].tolist()
         values: Values = {
             "X": X,
             "y": y,
             "start": start,
             "floor": bowl.floor,
             "limit": bowl.limit,
-            "steepest": bowl.curvatures[0],
-            "flattest": bowl.curvatures[bowl.curvatures > 0][-1],
+            "safe_limit": round_down(bowl.limit),
+            "steepest": steepest,
+            "flattest": flattest,
             "condition": "infinite" if bowl.is_trough else bowl.condition_number,
-            "steep_factor": round(1 - self.rate * bowl.curvatures[0], 12),
-            "flat_factor": round(1 - self.rate * bowl.curvatures[bowl.curvatures > 0][-1], 12),
+            "steep_factor": round(1 - self.rate * steepest, 12),
+            "flat_factor": round(1 - self.rate * flattest, 12),
             "balanced_rate": bowl.best_rate,
             "correlation": np.corrcoef(customers.X.T)[0, 1],
             "horizon": len(away) - 1,
-            "moral": self._moral(),
+            "remark": self._remark(),
         }
+        for name in ("steepest", "flattest"):
+            values[f"{name}_in_full"] = written(values[name])
+        for name in ("steep_factor", "flat_factor"):
+            values[f"{name}_in_full"] = written(round(values[name], 5))
+        for name in ("limit", "balanced_rate"):
+            values[f"{name}_in_full"] = written(round_down(values[name], 5))
         for name, entry in self.entries.items():
             values |= {f"rate_{name}": entry.rate, f"outcome_{name}": entry.outcome}
         for rule, at in self.stops.items():
             values[f"stop_{rule}"] = len(away) - 1 if at is None else at
-            values[f"left_{rule}"] = round(float(away[values[f"stop_{rule}"]]), 8)
+            values[f"left_{rule}"] = round(float(away[values[f"stop_{rule}"]]), 6)
         return values
 
     @gesture

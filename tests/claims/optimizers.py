@@ -298,7 +298,9 @@ def the_map_names_each_run_once(m):
 def the_script_prints_the_losses(m):
     page = m.readings()
     expected = {f"loss_{name}": page[f"loss_{name}"] for name in m.runs}
-    assert printed_by(LESSON, page) == pytest.approx(expected, rel=6e-3, abs=0)
+    # In a trough huge weights stay huge, and leave their round-off in the loss.
+    blur = 1e-26 * loss_of(m, m.start) if m.view == "batches" and m.problem.bowl.is_trough else 0
+    assert printed_by(LESSON, page) == pytest.approx(expected, rel=6e-3, abs=blur)
 
 
 @claims.always

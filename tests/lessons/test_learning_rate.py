@@ -105,11 +105,11 @@ def test_scaling_cures_the_line_but_not_the_customers():
     page = shown("data=customers&scaling=standardized")
     correlations = np.corrcoef(LearningRate(data="customers").fit[0].T)
     assert page["condition"] == pytest.approx(np.linalg.cond(correlations))
-    assert page["moral"] == "correlated"
+    assert page["remark"] == "correlated"
 
 
 @pytest.mark.parametrize(
-    ("query", "pace", "moral"),
+    ("query", "pace", "remark"),
     [
         ("rate=0.03", "too_small", "nothing"),
         ("view=stop&rate=0.03&step=1000", "stops", "fooled"),
@@ -126,9 +126,27 @@ def test_scaling_cures_the_line_but_not_the_customers():
         ("spread=0&step=0&rate=0.01", "too_small", "trough"),
     ],
 )
-def test_each_state_is_named(query, pace, moral):
+def test_each_state_is_named(query, pace, remark):
     page = shown(query)
-    assert (page["pace"], page["moral"]) == (pace, moral)
+    assert (page["pace"], page["remark"]) == (pace, remark)
+
+
+def test_the_rate_keeps_its_share_of_the_limit_when_the_customers_are_chosen():
+    model = LearningRate()
+    share = model.rate / model.bowl.limit
+    for change in ("data=customers", "scaling=standardized", "scaling=given", "data=line"):
+        assert model.read(dict([change.split("=")])) == []
+        assert model.rate / model.bowl.limit == pytest.approx(share, rel=0.02)
+    model.read({"rate": "5"})
+    model.read({"data": "customers"})
+    assert model.entries["yours"].needed
+
+
+def test_links_and_the_lines_scaling_leave_the_rate_alone():
+    assert shown("data=customers")["rate"] == 0.15
+    model = LearningRate()
+    model.read({"scaling": "standardized"})
+    assert model.rate == 0.15
 
 
 def test_play_runs_on_to_the_last_stop():

@@ -16,12 +16,15 @@ LINE_SETTINGS = ("w0", "w1", "n", "noise", "offset", "spread", "y_scale", "seed"
 def stops(m: LearningRate) -> Table:
     def row(number: int, rule: str) -> list[str | Cell]:
         never = f"over {HORIZON:,}" if m.values["horizon"] == HORIZON else "blows up"
-        ends = (never, "–") if m.stops[rule] is None else (f"[[stop_{rule}]]", f"[[left_{rule}]]%")
+        ends = [Cell(never, strong=True), Cell("–", strong=True)]
+        if m.stops[rule] is not None:
+            left = Cell(f"[[left_{rule}]]%", strong=True, exact=m.values[f"left_{rule}"])
+            ends = [Cell(f"[[stop_{rule}]]", strong=True), left]
         threshold = Cell(getattr(m, rule), edit=("set_rule", number))
-        return [RULES[rule], threshold, *(Cell(e, strong=True) for e in ends)]
+        return [RULES[rule], threshold, *ends]
 
     rows = [row(number, rule) for number, rule in enumerate(RULES)]
-    header = ["Stop when", "this", "Step", "Way left"]
+    header: list[str | Cell] = ["Stop when", "this", "Step", Cell("Way left", exact="Way left, %")]
     return Table("stops", "Three rules", header, rows, "type your own values")
 
 
@@ -37,8 +40,8 @@ def race(m: LearningRate) -> Picture:
     losses = plots.losses(m, list(plots.RUNNERS))
     if m.data != "line":
         return Picture([losses], ("losses",))
-    lanes = [plots.lane(m, name) for name in plots.RUNNERS]
-    return Picture([*lanes, losses], ("small best losses", "large yours losses"), "1fr 1fr 1.6fr")
+    bowls = [plots.own_bowl(m, name) for name in plots.RUNNERS]
+    return Picture([*bowls, losses], ("small best losses", "large yours losses"), "1fr 1fr 1.6fr")
 
 
 def stopping(m: LearningRate) -> Picture:
@@ -51,7 +54,7 @@ def stopping(m: LearningRate) -> Picture:
 def draw(m: LearningRate) -> Picture:
     line, limit = m.data == "line", m.bowl.limit
     hints = {
-        "rate": Hint(note="diverges above [[limit]]", limit=limit, low=limit / 100),
+        "rate": Hint(note="diverges above [[safe_limit]]", limit=limit, low=limit / 100),
         **{name: Hint(hidden=m.view != "stop") for name in RULES},
         **{name: Hint(hidden=not line) for name in (*LINE_SETTINGS, "new_data")},
     }

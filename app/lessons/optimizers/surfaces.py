@@ -37,5 +37,5 @@ def surface_map(name: str) -> tuple[Mark, ...]:
     for text, points in places.items():
         drawn += marks.ring(np.reshape(points, (-1, 2)), name=text) if points else []
         for point in points:
-            drawn += marks.label(text, point, sides=("below", "right"), gap=12)
+            drawn += marks.label(text, point, sides=("below", "right"), gap=16)
     return tuple(drawn)
