@@ -1,6 +1,8 @@
 """`mathviz fit` gives certified values, or names the state in which there are none."""
 
 import json
+import subprocess
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -43,8 +45,8 @@ def test_every_reference_table_gives_its_values(reference):
         content = nist_as_csv(path, features) if path.suffix == ".dat" else path.read_bytes()
         columns = [name.partition("=")[0] for name in features]
         result = fitted(content, "--features", *columns, "--target", case["target"])
-        # These two are built to be ill-conditioned: rounding the input alone costs digits.
-        digits = {"Filip": 6, "Wampler5": 5}.get(path.stem, 8)
+        # Rounding Filip's powers to floating point alone costs half the digits.
+        digits = {"Filip": 7.5, "Wampler1": 13, "Wampler5": 13}.get(path.stem, 10)
         assert list(result["coefficients"]) == features
         result["coefficients"] = list(result["coefficients"].values())
         for key in {"rows_used", "intercept", "coefficients", "mse", "r_squared"} & set(case):
@@ -104,6 +106,34 @@ def test_other_named_states():
     assert (result["coefficients"]["one"], states) == (0, {"constant_feature"})
     result, states = fit_columns(a=a, y=np.full(60, 0.1))
     assert (result["r_squared"], result["intercept"], states) == (None, 0.1, {"constant_target"})
+
+
+def test_a_target_of_two_values_is_explained():
+    x = np.arange(20.0) ** 2
+    passed = x > 90
+    result, states = fit_columns(x=x, y=1 * passed)
+    chances = np.polyval(np.polyfit(x, passed, 1), x)
+    outside = np.sum((chances < 0) | (chances > 1))
+    assert "binary_target" in states
+    assert f"outside for {outside} of 20 rows" in result["diagnosis"][0]["message"]
+    assert "binary_target" not in fit_columns(x=x, y=x % 7)[1]
+
+
+def test_a_gap_that_no_penalty_closes_is_not_called_overfitting():
+    x = np.r_[np.arange(9.0), 14]
+    result, states = fit_columns(x=x, y=np.r_[x[:-1], 18])
+    assert result["cross_validated_mse"] > 2 * result["mse"]
+    assert "overfit" not in states
+
+
+def test_it_starts_without_scipy_or_scikit_learn(tmp_path):
+    (path := tmp_path / "small.csv").write_text("x,y\n1,2\n3,5\n4,9\n")
+    script = (
+        "import sys; from mathviz.app.cli.main import main; main(standalone_mode=False);"
+        "sys.exit(str({'scipy', 'sklearn', 'bokeh'} & set(sys.modules)))"
+    )
+    command = [sys.executable, "-c", script, "fit", path, "--target", "y"]
+    assert subprocess.run(command, capture_output=True, text=True).stderr == "set()\n"
 
 
 def test_the_text_names_the_features_and_the_dropped_rows(tmp_path):

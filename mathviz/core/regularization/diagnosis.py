@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mathviz.core.arrays import Array
+
 from .path import Regression
 
 # A bowl with a condition number above this takes descent hundreds of steps.
 NARROW = 100
 # A column is a near-copy if the others explain more than this share of its variance.
 NEAR_COPY = 0.95
-# A fit is overfit if its error on unseen rows is more than this many times that on its own.
-OVERFIT = 2
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,17 @@ class Diagnosis:
         return self.explained > NEAR_COPY
 
 
-def is_overfit(training: float, held_out: float, variance: float) -> bool:
-    """Whether the gap between the two errors is wide, and matters beside the variance of y."""
-    return held_out > OVERFIT * training and held_out - training > 1e-3 * variance
+def is_overfit(training: float, held_out: float, penalized: float, variance: float) -> bool:
+    """Whether a fit does far worse on unseen rows, and a stronger penalty clearly helps there.
+
+    The gap alone does not decide it. `penalized` is the best held-out error with such a penalty.
+    """
+    return bool(
+        held_out > 2 * training and penalized < min(0.8 * held_out, held_out - variance / 1e3)
+    )
+
+
+def is_binary(y: Array) -> bool:
+    """Whether the target takes just two values, such as pass and fail, in more than three rows."""
+    low, high = y.min(), y.max()
+    return bool(len(y) > 3 and low < high and np.all((y == low) | (y == high)))
