@@ -1,14 +1,18 @@
 """Any table, fitted three ways, with a diagnosis of what goes wrong."""
 
-from functools import cached_property, lru_cache
+import math
+from collections.abc import Callable
+from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from mathviz.core.descent.run import MAX_STEPS
-from mathviz.core.descent.training import Objective, Training
+from mathviz.core.descent.training import ENOUGH_DIGITS, Objective, Training
+from mathviz.core.descent.troubleshooting import Outcome, Setup, outcome_of, troubleshoot
 from mathviz.core.regularization import penalty
-from mathviz.core.regularization.diagnosis import NARROW, is_overfit
-from mathviz.core.rounding import significant, snap
+from mathviz.core.regularization.diagnosis import WIDE_GAP, is_binary, is_overfit
+from mathviz.core.rounding import round_down, significant, snap
 from mathviz.data import customers
 from mathviz.data.features import EIGHT_NAMES, Features, eight_features, three_features
 
@@ -19,7 +23,19 @@ from .shared.seeded import Seeded
 from .shared.settings import Choice, Count, Quantity
 from .shared.sweep import LARGEST_LAM, Sweep, named_sweep
 
-MOST_WEIGHTS = 6
+TOLERANCE = 1e-8
+# Verdicts that hold from the first step, and in both views.
+AT_ONCE = ("too_fast", "too_fast_unscaled", "frozen")
+
+
+class Solved(NamedTuple):
+    """What η does not change. `library` holds scikit-learn's weights, if it is installed."""
+
+    objective: Objective
+    library: np.ndarray | None
+    held_out: float
+    has_binary_target: bool
+    trial: Callable[[Setup], Outcome]
 
 
 @lru_cache(32)
@@ -64,7 +80,7 @@ class Workbench(TableModel, Seeded):
         doc="The price of the weights, if there is a penalty.",
     )
     tolerance = Quantity(
-        1e-8,
+        TOLERANCE,
         (0, 1e12),
         slider=(1e-14, 1),
         log=True,
@@ -106,99 +122,82 @@ class Workbench(TableModel, Seeded):
         return 0.0 if self.penalty == "none" else float(self.lam)
 
     @cached_property
-    def solved(self) -> tuple[Objective, np.ndarray, float]:
-        """What η does not change: the problem, scikit-learn's weights, and the held-out error."""
+    def solved(self) -> Solved:
         sweep, lam, rho = self.sweep, self.strength, self.rho if self.strength else penalty.RIDGE
 
-        def solve() -> tuple[Objective, np.ndarray, float]:
+        def solve() -> Solved:
             objective = Objective(sweep.regression, self.scaling == "standardized", lam, rho)
-            theirs = library_weights(sweep.regression, lam, rho)
-            theirs = objective.in_own_units(snap(theirs, np.abs(theirs).max() / 1e3))
-            errors = [fold.error(np.array([lam]), rho) for fold in sweep.folds()]
-            return objective, theirs, float(np.mean(errors))
+            if (theirs := library_weights(sweep.regression, lam, rho)) is not None:
+                theirs = objective.in_own_units(snap(theirs, np.abs(theirs).max() / 1e3))
+            held_out = float(np.mean([fold.error(np.array([lam]), rho) for fold in sweep.folds()]))
+            trial = lru_cache(8)(partial(outcome_of, sweep.regression))
+            return Solved(objective, theirs, held_out, is_binary(sweep.table.y), trial)
 
         return sweep.latest((self.scaling, lam, rho), solve)
 
     @property
     def objective(self) -> Objective:
-        return self.solved[0]
+        return self.solved.objective
 
     @cached_property
     def run(self) -> Training:
         return Training.of(self.objective, self.rate, self.tolerance)
-
-    @cached_property
-    def shown(self) -> np.ndarray:
-        """The places of the intercept and of the weights that the page lists."""
-        return np.append(0, 1 + self.sweep.regression.strongest(MOST_WEIGHTS))
 
     @property
     def final_step(self) -> int:
         return self.run.steps
 
     @cached_property
+    def diagnosis(self) -> tuple[str, Setup]:
+        """The verdict, and the setup that cures the run if it fails."""
+        o = self.objective
+        setup = Setup(o.standardized, o.lam, o.rho, self.rate, self.tolerance)
+        return troubleshoot(self.run, setup, self.sweep.diagnosis, self.solved.trial)
+
+    @property
     def verdict(self) -> str:
         """How the run ends, and if it fails, the first cause to deal with."""
-        run, found, limit = self.run, self.sweep.diagnosis, self.objective.limit
-        unscaled = self.scaling == "given" and found.is_unscaled
-        if run.has_arrived:
-            return "converged"
-        if self.rate == 0:
-            return "frozen"
-        if self.rate >= limit * (1 - 1e-12) and not run.fits_as_well:
-            return "too_fast_unscaled" if unscaled else "too_fast"
-        squares = self.strength * (1 - self.rho)
-        is_trough = self.sweep.regression.rank < len(self.sweep.table.names) and not squares
-        if run.fits_as_well and is_trough:
-            return "tied"
-        if unscaled:
-            return "unscaled"
-        is_narrow = found.has_near_copies and 1 / found.condition + squares < 1 / NARROW
-        tried_hard = self.rate > limit / 20 and (run.fits_as_well or not run.stopped_by_rule)
-        if is_narrow and tried_hard:
-            return "near_copies"
-        if run.stopped_by_rule:
-            return "stopped_early"
-        return "only_the_loss" if run.fits_as_well else "out_of_steps"
+        return self.diagnosis[0]
+
+    @property
+    def fails_at_once(self) -> bool:
+        return not 0 < self.rate < 0.999 * self.objective.limit and self.verdict in AT_ONCE
 
     @property
     def _reasons(self) -> tuple[str, str]:
         """What the status says on the way, and at the last step."""
-        if self.verdict in ("too_fast", "too_fast_unscaled", "frozen"):
+        if self.fails_at_once:
             return self.verdict, self.verdict
         if self.view == "choose":
-            return "validated", "validated"
+            return (f"best_{self.sweep.validation(self.rho).best_lies}",) * 2
         return "on_its_way" if self.verdict == "converged" else "will_fail", self.verdict
 
     @cached_property
     def frames(self) -> Frames:
-        run = self.run
-        descent = snap(run.path, np.abs(run.path).max(axis=0) / 1e3)[:, self.shown]
+        run, digits = self.run, self.objective.digits(self.run.path)
+        worst = self.objective.relative_errors(run.path).argmax(axis=1)
         return {
             "step": np.arange(run.steps + 1),
             "loss": snap(run.loss, run.loss[0] * 1e-14),
-            "descent": descent,
-            "digits": (digits := self.objective.digits(run.path)),
+            "descent": snap(run.path, np.abs(run.path).max(axis=0) / 1e3),
+            "digits": digits,
+            "worst": np.where(digits < ENOUGH_DIGITS, worst, -1),
             "agreement": np.array(["no_digits", "one_digit", "some_digits"])[digits.clip(max=2)],
             "reason": np.repeat(self._reasons, [run.steps, 1]),
         }
 
     @cached_property
     def values(self) -> Values:
-        objective, library, held_out = self.solved
-        r, found, names = self.sweep.regression, self.sweep.diagnosis, self.sweep.table.names
-        error = float(r.training_error(objective.weights))
-        condition = found.condition if self.scaling == "standardized" else found.condition_as_given
-        copies = "near" if found.has_near_copies else "blank"
-        if found.is_tied:
-            copies = "few_rows" if r.n <= r.varies.sum() else "exact_copies"
+        objective, library = self.objective, self.solved.library
+        r, names = self.sweep.regression, self.sweep.table.names
         values: Values = {
             "source": self.source,
             "legend": f"legend_{self.source}",
             "customers": np.column_stack([customers.X, customers.Y]),
+            # A learner's own names are never written into the script.
+            "names": np.array(names if self.dataset is None else [], str),
             "rows": r.n,
             "p": len(names),
-            "shown": self.shown,
             "kind": self.kind,
             "strength": self.strength,
             "formula": f"formula_{self.kind if self.strength else 'none'}",
@@ -206,33 +205,60 @@ class Workbench(TableModel, Seeded):
             if self.kind == "lasso"
             else penalty.ridge_alpha(self.strength, r.n),
             "rounds": lasso_rounds(r),
-            "limit": objective.limit,
+            "limit": round_down(objective.limit),
             "curvature": 2 / objective.limit,
-            "condition": condition,
-            "condition_standardized": found.condition,
             "last_step": self.run.steps,
             "floor": self.run.floor,
-            "exact": objective.exact[self.shown],
-            "library": library[self.shown],
-            "library_digits": int(objective.digits(library)),
-            "error": error,
-            "held_out": held_out,
-            "fit": "overfit" if is_overfit(error, held_out, r.variance) else "generalizes",
-            "copies": copies,
-            "constant": "blank" if r.varies.all() else "constant",
-            "copy": names[found.copy][:40],
-            "original": names[found.original][:40],
+            "exact": objective.exact,
+            **self._table_findings,
+            **self._errors,
         }
+        if library is not None:
+            values |= {"library": library, "library_digits": int(objective.digits(library))}
+        if self.view == "descent" or self.fails_at_once:
+            _, cure = self.diagnosis
+            values |= {"cure_rate": cure.rate, "cure_lam": cure.lam}
         if self.view == "choose":
             validation = self.sweep.validation(self.rho)
             values["best"] = validation.lams[validation.best]
             values["simplest"] = validation.lams[validation.simplest]
         return values
 
+    @property
+    def _table_findings(self) -> Values:
+        r, found, names = self.sweep.regression, self.sweep.diagnosis, self.sweep.table.names
+        copies = "near" if found.has_near_copies else "blank"
+        if found.is_tied:
+            copies = "few_rows" if r.n <= r.varies.sum() else "exact_copies"
+        return {
+            "condition": found.condition_as_given if self.scaling == "given" else found.condition,
+            "condition_standardized": found.condition,
+            "copies": copies,
+            "copy": names[found.copy],
+            "original": names[found.original],
+            "constant": "blank" if r.varies.all() else "constant",
+            "binary": "binary_target" if self.solved.has_binary_target else "blank",
+        }
+
+    @property
+    def _errors(self) -> Values:
+        """The exact fit's two errors, and a stronger penalty if that would do clearly better."""
+        r, held_out = self.sweep.regression, self.solved.held_out
+        error = float(r.training_error(self.objective.weights))
+        values: Values = {"error": error, "held_out": held_out, "fit": "both_errors"}
+        if held_out > WIDE_GAP * error:
+            validation = self.sweep.validation(self.rho)
+            lam, lowest = validation.lams[validation.best], validation.error[validation.best]
+            if lam > self.strength and is_overfit(error, held_out, lowest, r.variance):
+                values |= {"fit": "overfit", "better_lam": lam, "better_error": lowest}
+        return values
+
     @gesture
     def suit_table(self) -> None:
-        """A rate that is safe however correlated the features are."""
-        self.rate = significant(0.6 * self.objective.limit, 2)
+        """A rate that is safe for these features, and a stopping rule that suits the units of y."""
+        objective = self.objective
+        self.rate = significant(0.6 * objective.limit, 2)
+        self.tolerance = min(TOLERANCE, float(f"1e{round(2 * math.log10(objective.spread)) - 12}"))
 
     @gesture
     def move_lam(self, lam: float, _: float) -> None:

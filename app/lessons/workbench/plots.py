@@ -19,7 +19,7 @@ def excess_loss(run: Training) -> Plot:
     top = first * (1e7 if run.excess.max() > 4 * first else 4)
     steps = length_for(run.steps)
     frame = Frame((-0.03 * steps, 1.03 * steps), (first * 1e-12, top))
-    points = np.column_stack([np.arange(run.steps + 1), np.maximum(run.excess, 2e-12 * first)])
+    points = np.column_stack([np.arange(run.steps + 1), run.excess])
     level = (frame.x[1], TOLERANCE * first)
     return Plot(
         "loss",
@@ -33,7 +33,7 @@ def excess_loss(run: Training) -> Plot:
             marks.rule(frame, y=level[1], dash="dashed"),
             marks.label("99.99% of the way", (0.8 * steps, level[1]), "muted", sides=("above",)),
             marks.curve(points, "run", 1, "dotted", spoiler=True),
-            marks.trail(points, dot=4),
+            marks.trail(points, dot=4, name="Descent"),
             marks.step_label(points),
         ],
         lead=True,
@@ -57,7 +57,7 @@ def predictions(run: Training, table: Features) -> Plot:
     outside = [
         marks.layer(
             "Scatter",
-            {"x": actual[few], "y": np.where(beyond, edge, np.nan)[: _settles(beyond) + 1]},
+            {"x": actual[few], "y": np.where(beyond, edge, np.nan)[: _last_change(beyond) + 1]},
             "row",
             marker=marker,
             size=9,
@@ -71,12 +71,15 @@ def predictions(run: Training, table: Features) -> Plot:
         "predictions",
         "Predicted against actual",
         f"The exact fit's predictions for {sample}, and descent's at step [[step]] for {len(few)}.",
-        Axis(f"actual y, for {SAMPLE} of the rows" if r.n > SAMPLE else "actual y"),
+        Axis(
+            f"actual y, for {SAMPLE} of the rows" if r.n > SAMPLE else "actual y", title="actual y"
+        ),
         Axis("predicted ŷ"),
         Frame(span, span),
         [
             marks.curve(np.column_stack([span, span]), "muted", 1, "dashed"),
-            marks.dots(np.column_stack([actual, exact]), "kept", 4, fill_alpha=0.55),
+            marks.dots(np.column_stack([actual, exact]), "kept", 4, name="Exact", fill_alpha=0.55),
+            marks.series("Descent", "points", actual[few], followed, "run", by_step=True),
             [marks.layer("Scatter", inside, "row", size=9, fill_color="run", line_color="surface")],
             outside,
             marks.label("ŷ = y", (high, high), "muted", sides=("left",), gap=16),
@@ -85,6 +88,6 @@ def predictions(run: Training, table: Features) -> Plot:
     )
 
 
-def _settles(states: np.ndarray) -> int:
+def _last_change(states: np.ndarray) -> int:
     """The last row that differs from the one before. The player repeats a column's last row."""
     return int(np.flatnonzero(np.r_[True, (states[1:] != states[:-1]).any(axis=1)])[-1])

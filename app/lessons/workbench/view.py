@@ -1,18 +1,23 @@
 """The workbench: descent, the exact solution and scikit-learn on one table."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from mathviz.core.descent.run import MAX_STEPS
 from mathviz.models.workbench import Workbench
 
+from ... import marks
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
 from ...marks import penalties
 from ...marks.penalties import LAMBDA, NAMES
 from ...marks.plot import Axis, Frame, Handle, Mark, Plot
 from ...marks.table import Cell, Table
-from . import plots as training
+from .plots import excess_loss, predictions
+
+# With more features than this, the table of weights stands beside the plots.
+FEW_FEATURES = 4
 
 
 def cursor(m: Workbench, frame: Frame, log_y: bool = False) -> list[Mark]:
@@ -61,41 +66,47 @@ def errors(m: Workbench) -> Plot:
 
 
 def weights(m: Workbench) -> Table:
-    names = [penalties.short_name(m.sweep.table.names[j - 1]) for j in m.shown[1:]]
-    descent = [Cell(f"[[descent.{j}]]", "run", form="six digits") for j in range(len(m.shown))]
-    exact, library = (
-        [Cell(w, form="six digits") for w in m.values[k]] for k in ("exact", "library")
-    )
-    note = "standardized" if m.scaling == "standardized" else "in the table's own units"
-    if len(names) < m.values["p"]:
-        note += f"; top {len(names)} of [[p]]"
-    return Table(
-        "weights",
-        "The weights, found three ways",
-        ["", "digits that\N{NO-BREAK SPACE}agree", "intercept", *names],
+    """A row for each weight. The one that is furthest off is lit, until all are within 1%."""
+    number, library = partial(Cell, form="six digits"), m.solved.library
+    names = ["intercept", *map(marks.literal, m.sweep.table.names)]
+    columns: list[list[str | Cell]] = [
+        ["weight", *names, "digits that agree"],
         [
-            [Cell("Descent", "run"), Cell("[[digits]]", "run", strong=True), *descent],
-            ["Exact", "", *exact],
-            ["scikit-learn", Cell("[[library_digits]]", strong=True), *library],
+            Cell("Descent", "run"),
+            *(number(f"[[descent.{j}]]", "run") for j in range(len(names))),
+            Cell("[[digits]]", "run", strong=True),
         ],
-        note=note,
-    )
+        ["Exact", *map(number, m.objective.exact.tolist()), ""],
+    ]
+    note = "standardized" if m.scaling == "standardized" else "in the table's own units"
+    if library is None:
+        note += "; scikit-learn is not installed here"
+    else:
+        digits = Cell("[[library_digits]]", strong=True)
+        columns.append(["scikit-learn", *map(number, library.tolist()), digits])
+    header, *rows = zip(*columns, strict=True)
+    title = f"The weights, found {'two' if library is None else 'three'} ways"
+    return Table("weights", title, header, rows, note=note, lit="worst")
 
 
 def draw(m: Workbench) -> Picture:
     if m.view == "choose":
-        plots = [paths(m), errors(m)]
+        plots, layout, rows = [paths(m), errors(m)], ("paths errors", "paths weights"), "3fr 2fr"
     else:
-        plots = [training.excess_loss(m.run), training.predictions(m.run, m.sweep.table)]
+        plots = [excess_loss(m.run), predictions(m.run, m.sweep.table)]
+        layout, rows = ("loss weights", "predictions weights"), "1fr 1fr"
+    if len(m.sweep.table.names) <= FEW_FEATURES:
+        layout, rows = (" ".join(plot.name for plot in plots), "weights weights"), "1fr auto"
     limit, made_up = m.objective.limit, m.source in ("three", "eight")
+    no_run = m.view == "choose" and not m.fails_at_once
     scikit = f"scikit-learn: {NAMES[m.kind]}(alpha=[[alpha]])"
     return Picture(
         [*plots, weights(m)],
-        layout=(" ".join(plot.name for plot in plots), "weights weights"),
-        rows="1fr auto",
+        layout=layout,
+        rows=rows,
         hints={
-            "rate": Hint(m.view == "choose", "the limit is [[limit]]", limit, limit / 100),
-            "scaling": Hint(hidden=m.view == "choose"),
+            "rate": Hint(no_run, "the limit is [[limit]]", limit, limit / 100),
+            "scaling": Hint(hidden=no_run),
             "lam": Hint(hidden=m.penalty == "none", note=scikit),
             "best_lam": Hint(hidden=m.view != "choose"),
             "data": Hint(hidden=m.source == "own"),

@@ -9,13 +9,15 @@ import numpy as np
 from mathviz.core.arrays import Array
 from mathviz.core.regularization.path import Regression
 from mathviz.core.regularization.penalty import penalty, soft_threshold
-from mathviz.core.rounding import ROUND_OFF, snap
+from mathviz.core.rounding import round_down, snap
 
-from .convergence import TOLERANCE
+from .convergence import fit_converged
 from .gradient_descent import descend, plain
 from .run import BLOW_UP, MAX_STEPS
 
 MOST_DIGITS = 12
+# Descent has found the exact weights once each agrees to so many digits.
+ENOUGH_DIGITS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +51,25 @@ class Objective:
         return hessian
 
     @cached_property
+    def curvatures(self) -> Array:
+        """The Hessian's eigenvalues, flattest first."""
+        return np.asarray(np.linalg.eigvalsh(self.hessian))
+
+    @property
     def limit(self) -> float:
-        return float(2 / np.linalg.eigvalsh(self.hessian)[-1])
+        """The rate 2/L, from which on plain descent no longer converges."""
+        return float(2 / self.curvatures[-1])
+
+    @property
+    def good_rate(self) -> float:
+        """A round rate near the best, 2 / (L + μ), but clear of the limit."""
+        flattest, steepest = self.curvatures[[0, -1]]
+        return round_down(2 / (steepest + max(flattest, steepest / 20)), 2)
+
+    @cached_property
+    def spread(self) -> float:
+        """The `spread_of` y."""
+        return math.sqrt(self.regression.variance) or abs(self.regression.intercept) or 1.0
 
     @cached_property
     def weights(self) -> Array:
@@ -73,23 +92,30 @@ class Objective:
         """F for weights (..., p + 1)."""
         w = v[..., 1:] * self.units.diagonal()[1:]
         bias = v @ self.units[0] - self.regression.intercept
-        return np.asarray(bias**2 + self.regression.training_error(w) + self.price(w))
+        return np.asarray(bias**2 + self.regression.training_error(w) + self.penalty(w))
 
-    def price(self, w: Array) -> Array:
+    def penalty(self, w: Array) -> Array:
         return self.lam * penalty(w, self.rho)
+
+    def relative_errors(self, v: Array) -> Array:
+        """How far weights (..., p + 1) are from the exact ones, as a share of those."""
+        # A weight that should be 0 is measured against one that would explain all of y.
+        size = np.where(self.exact == 0, self.spread / self.units.diagonal(), np.abs(self.exact))
+        return np.abs(v - self.exact) / size
 
     def digits(self, v: Array) -> np.ndarray:
         """The significant digits to which every weight agrees with the exact one."""
-        # A weight that should be 0 is measured against one that would explain all of y.
-        full = (math.sqrt(self.regression.variance) or 1) / self.units.diagonal()
-        size = np.where(self.exact == 0, full, np.abs(self.exact))
-        error = np.max(np.abs(v - self.exact) / size, axis=-1)
+        error = self.relative_errors(v).max(axis=-1)
         return np.asarray(np.floor(-np.log10(np.clip(error, 0.9 * 10.0**-MOST_DIGITS, 1))), int)
 
-    def walk(self, rate: float, path: Array, most: int) -> Array:
-        """Extend a path to `most` steps. Σ|w| has no slope at 0, so each step soft-thresholds."""
+    def extend(self, rate: float, path: Array, most: int) -> Array:
+        """Extend a path to `most` steps.
+
+        Σ|w| has no slope at 0, so each step soft-thresholds: proximal gradient descent, or ISTA
+        (Daubechies, Defrise and De Mol, 2004).
+        """
         r, hessian = self.regression, self.hessian
-        pull = 2 * np.r_[r.intercept, r.y @ r.Z / len(r.y)] @ self.units
+        at_zero = -2 * np.r_[r.intercept, r.y @ r.Z / len(r.y)] @ self.units
         amount = rate * self.lam * self.rho * np.r_[0, self.units.diagonal()[1:]]
         step = plain(rate)
 
@@ -100,7 +126,7 @@ class Objective:
         decades = math.log10(max(2 * rate / self.limit - 1, 1.001))
         left = min(most, math.ceil(30 / decades)) + 1 - len(path)
         rule = shrink if self.lam * self.rho else step
-        onward = descend(lambda v: hessian.dot(v) - pull, path[-1], rule, left)
+        onward = descend(lambda v: hessian.dot(v) + at_zero, path[-1], rule, left)
         return np.vstack([path, onward[1:]])
 
 
@@ -119,7 +145,7 @@ class Training:
         """Each round measures the loss and steps, then stops if the loss had hardly changed."""
         path, loss = np.zeros((1, len(objective.units))), np.empty(0)
         for most in (MAX_STEPS // 5, MAX_STEPS):  # Most runs settle early.
-            path = objective.walk(rate, path, most)
+            path = objective.extend(rate, path, most)
             loss = np.r_[loss, objective(path[len(loss) :])]
             settled = np.flatnonzero(np.abs(np.diff(loss[:-1])) < tolerance) + 2
             if len(settled):
@@ -127,7 +153,7 @@ class Training:
         blown_up = np.flatnonzero(loss > BLOW_UP**2 * loss[0])
         end = min(len(path) - 1, *settled[:1], *blown_up[:1], MAX_STEPS)
         weights = objective.weights
-        floor = float(objective.regression.training_error(weights) + objective.price(weights))
+        floor = float(objective.regression.training_error(weights) + objective.penalty(weights))
         return cls(objective, path[: end + 1], loss[: end + 1], floor, end in settled[:1])
 
     @property
@@ -141,18 +167,14 @@ class Training:
 
     @property
     def has_converged(self) -> bool:
-        return bool(self.excess[-1] <= max(TOLERANCE * self.excess[0], ROUND_OFF**2 * self.loss[0]))
+        """Whether the fit has. In a narrow valley its weights can still be far off."""
+        return bool(fit_converged(self.excess, self.objective.spread)[-1])
 
-    @property
-    def fits_as_well(self) -> bool:
-        """A far-off mean of y makes the first loss huge, so compare with its variance too."""
-        variance = self.objective.regression.variance or np.inf
-        return self.has_converged and bool(self.excess[-1] <= TOLERANCE * variance)
+    @cached_property
+    def digits(self) -> int:
+        return int(self.objective.digits(self.path[-1]))
 
     @property
     def has_arrived(self) -> bool:
-        """Whether no standardized weight is off by 1% of the largest. A low loss is not enough."""
-        o = self.objective
-        error = np.abs(self.path[-1, 1:] * o.units.diagonal()[1:] - o.weights).max()
-        size = np.abs(o.weights).max() or math.sqrt(o.regression.variance) or 1
-        return self.fits_as_well and bool(error <= 0.01 * size)
+        """Whether the fit has converged, and every weight is within 1% of the exact one."""
+        return self.has_converged and self.digits >= ENOUGH_DIGITS

@@ -12,6 +12,8 @@ from .path import Regression
 NARROW = 100
 # A column is a near-copy if the others explain more than this share of its variance.
 NEAR_COPY = 0.95
+# The gap is wide if the error on unseen rows is more than this many times that on the fit's own.
+WIDE_GAP = 2
 
 
 @dataclass(frozen=True)
@@ -69,9 +71,8 @@ def is_overfit(training: float, held_out: float, penalized: float, variance: flo
 
     The gap alone does not decide it. `penalized` is the best held-out error with such a penalty.
     """
-    return bool(
-        held_out > 2 * training and penalized < min(0.8 * held_out, held_out - variance / 1e3)
-    )
+    helps = penalized < min(0.8 * held_out, held_out - variance / 1e3)
+    return bool(held_out > WIDE_GAP * training and helps)
 
 
 def is_binary(y: Array) -> bool:

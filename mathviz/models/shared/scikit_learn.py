@@ -3,10 +3,6 @@
 import warnings
 
 import numpy as np
-import sklearn
-from scipy.linalg import LinAlgWarning
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import Lasso, LinearRegression, Ridge
 
 from mathviz.core.regularization.path import Regression
 from mathviz.core.regularization.penalty import LASSO, lasso_alpha, ridge_alpha
@@ -17,8 +13,16 @@ def lasso_rounds(regression: Regression) -> int:
     return int(np.clip(10**7 // len(regression.mean) ** 2, 1000, 100_000))
 
 
-def library_weights(regression: Regression, lam: float, rho: float) -> np.ndarray:
-    """The standardized weights (p,) that it finds."""
+def library_weights(regression: Regression, lam: float, rho: float) -> np.ndarray | None:
+    """The standardized weights (p,) that it finds, or None where it is not installed."""
+    try:
+        import sklearn
+        from scipy.linalg import LinAlgWarning
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.linear_model import Lasso, LinearRegression, Ridge
+    except ImportError:
+        return None
+
     if lam == 0:
         estimator = LinearRegression(fit_intercept=False)
     elif rho == LASSO:
