@@ -285,6 +285,7 @@ def test_a_reference_table_gives_the_expected_fit(visit, reference, tmp_path):
     student.choose("As given")
     student.press("Export")
     with download(student, "CSV of The weights, found three ways", tmp_path).open() as file:
-        (exact,) = (row for row in csv.reader(file) if row[0] == "Exact")
+        _, *rows, _ = csv.reader(file)
+    assert [row[0] for row in rows] == ["intercept", *case["features"]]
     expected = [case["intercept"], *case["coefficients"]]
-    assert [float(cell) for cell in exact[2:]] == pytest.approx(expected, rel=5e-6)  # six digits
+    assert [float(row[2]) for row in rows] == pytest.approx(expected, rel=5e-6)  # six digits

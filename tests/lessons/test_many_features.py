@@ -91,6 +91,24 @@ def test_the_script_gets_the_page_from_the_exported_rows(lesson, settings, tmp_p
         assert got == pytest.approx(np.ravel(readings[name]), rel=6e-3, abs=1e-6), name
 
 
+def test_the_workbench_lists_every_weight_by_its_full_name(tmp_path, monkeypatch, capsys):
+    rows = table(60, 12)
+    names = tuple(f'#{j}, "año" of a name that is much longer than a label' for j in range(12))
+    dataset = Dataset(rows.X, rows.y, names, "y")
+    model = workbench.Workbench(dataset=dataset)
+    listed, readings = workbench.weights(model).rows[:-1], model.readings()
+    assert [row[0] for row in listed] == ["intercept", *names]
+
+    (tmp_path / "mathviz-data.csv").write_bytes(dataset.to_csv())
+    monkeypatch.chdir(tmp_path)
+    exec(SLOT.sub(lambda slot: as_python(readings[slot[2]]), workbench.LESSON.text.script), {})
+    printed = [line.split(maxsplit=2) for line in capsys.readouterr().out.splitlines()[-13:]]
+    assert [name for *_, name in printed] == ["intercept", *names]
+    assert [float(line[1]) for line in printed] == pytest.approx(
+        [row[2].value for row in listed], rel=1e-5
+    )
+
+
 @pytest.mark.parametrize(
     ("penalty", "peer"), [("ridge", Ridge(2400 * 0.5)), ("lasso", Lasso(0.25, tol=1e-12))]
 )

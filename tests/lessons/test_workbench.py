@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
@@ -5,6 +7,7 @@ from sklearn.preprocessing import StandardScaler
 
 from mathviz.app.lessons.workbench.view import LESSON
 from mathviz.data.dataset import Dataset
+from mathviz.data.tables.table import read_table
 from mathviz.models.paths import Paths
 from mathviz.models.workbench import Workbench
 
@@ -78,17 +81,37 @@ def test_the_limit_is_where_descent_starts_to_diverge(scaling, penalty):
         (LESSON.presets["Unscaled"], "unscaled", "valley"),
         (LESSON.presets["Near-copies"], "near_copies", "collinearity"),
         (LESSON.presets["Stopped early"], "stopped_early", "learning-rate"),
-        (
-            {"data": "diabetes", "penalty": "ridge", "lam": 0.02, "rate": 0.05},
-            "only_the_loss",
-            "valley",
-        ),
-        ({"rate": 0.001}, "out_of_steps", "learning-rate"),
+        ({"rate": 0.83}, "near_limit", "learning-rate"),
+        ({"rate": 0.001}, "too_slow", "learning-rate"),
     ],
 )
 def test_a_failure_is_named_with_the_lesson_that_explains_it(settings, verdict, lesson):
     assert Workbench(**{**settings, "step": 500}).readings()["reason"] == verdict
     assert f'href="{lesson}"' in LESSON.text.phrases[verdict]
+
+
+@pytest.mark.parametrize("rate", [0.001, 0.83, 5])
+def test_the_suggested_rate_converges_in_a_few_steps(rate):
+    cured = Workbench(rate=Workbench(rate=rate).values["cure_rate"])
+    assert (cured.verdict, cured.run.steps < 15) == ("converged", True)
+
+
+def test_red_wine_converges_only_once_its_smallest_weight_has(reference):
+    table = read_table((reference / "tables" / "winequality-red.csv").read_bytes())
+    model = Workbench(dataset=table.dataset("quality"), step=500, tolerance=1e-6, rate=0.19)
+    assert model.run.has_converged
+    assert (model.readings()["agreement"], model.verdict) == ("no_digits", "stopped_early")
+    assert model.dataset.names[model.readings()["worst"] - 1] == "density"
+    model.suit_table()
+    assert model.verdict == "converged"
+    assert model.run.path[-1] == pytest.approx(model.values["library"], rel=1e-3)
+
+
+def test_the_page_works_without_scikit_learn(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    table = LESSON.draw(Workbench(n=17, seed=987_654)).plots[-1]
+    assert {len(row) for row in (table.header, *table.rows)} == {3}
+    assert "scikit-learn is not installed" in table.note
 
 
 def test_the_best_penalty_helps_an_overfit_model():

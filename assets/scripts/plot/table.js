@@ -29,6 +29,7 @@ export class Table extends Panel {
       ) {
         this.table.style.fontSize = `${size}px`;
       }
+      if (sheet.scrollHeight > sheet.clientHeight) this.table.style.fontSize = ""; // It scrolls at any size.
     });
   }
 
