@@ -1,6 +1,8 @@
 """The gradient of squared error as a sum over rows."""
 
+from collections.abc import Mapping
 from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 
@@ -10,15 +12,17 @@ from mathviz.core.descent.gradient_terms import degrees_between, finite_differen
 from mathviz.core.descent.run import Verdict, predict_verdict
 from mathviz.core.descent.stopping import runaway
 from mathviz.core.losses import mse_gradient
-from mathviz.core.rounding import snap
+from mathviz.core.rounding import round_down, snap
 from mathviz.data import customers
 from mathviz.data.ten_rows import ROWS, ten_rows
 
 from .shared.base import Frames, Refused, Values, gesture
 from .shared.seeded import SeededPoints
 from .shared.settings import Choice, Count, Moves, Quantity, with_move
+from .shared.wording import operands
 
 STEPS = 30
+USUAL_RATES = {"ten": 0.1, "customers": 0.0004}
 NUDGE = 0.001
 REACH = 1000  # A run whose weights pass this has diverged, and ends.
 
@@ -30,6 +34,8 @@ def _starting_weight(j: int) -> Quantity:
 
 class Gradient(SeededPoints):
     """A short run on a small table. Arrays are indexed by step, then row, then column."""
+
+    sample_settings = ("data", "seed")
 
     data = Choice(
         {"ten": "Ten rows", "customers": "Four customers"},
@@ -43,7 +49,7 @@ class Gradient(SeededPoints):
         doc="The two weights in whose plane the pulls are drawn.",
     )
     rate = Quantity(
-        0.1,
+        USUAL_RATES["ten"],
         (0, 10),
         slider=(0.01, 1),
         log=True,
@@ -54,6 +60,18 @@ class Gradient(SeededPoints):
     seed = Count(719, (0, 10**6), label="Seed", doc="Picks the ten rows.")
     moved = Moves(ROWS, (ROWS, 100), label="Moved targets", doc="Values of y that were dragged.")
     step = Count(1, (0, STEPS), label="Step", doc="The step that is shown.")
+
+    @classmethod
+    def from_query(cls, query: str) -> tuple[Self, list[str]]:
+        """A link that gives no η means the default one, whatever its data."""
+        return super().from_query(f"rate={cls.param.rate.default}&{query}")
+
+    def read(self, texts: Mapping[str, str]) -> list[str]:
+        """Other data bring their own η, since their limits are a thousand times apart."""
+        data, notices = self.data, super().read(texts)
+        if self.data != data and "rate" not in texts:
+            self.rate = USUAL_RATES[self.data]
+        return notices
 
     @cached_property
     def table(self) -> tuple[np.ndarray, np.ndarray]:
@@ -100,20 +118,21 @@ class Gradient(SeededPoints):
         return pulls
 
     @cached_property
-    def fate(self) -> tuple[Verdict, int, int | None]:
+    def outcome(self) -> tuple[Verdict, int, int | None]:
         return predict_verdict(self.bowl, self.path[0], self.rate)
 
     @property
     def final_step(self) -> int:
-        return min(self.fate[1], len(self.path) - 1)
+        return min(self.outcome[1], len(self.path) - 1)
 
     @cached_property
     def frames(self) -> Frames:
         X, y = self.table
         loss = np.mean(self.residuals**2, axis=1)
         # Below this, both ways to the gradient would show only their own round-off.
-        noise = 100 * (np.abs(self.pulls).sum(axis=(1, 2)) + loss + np.abs(y).max())[:, None]
-        gradient = snap(-self.pulls.sum(axis=1), noise)
+        noise = (np.abs(self.pulls).sum(axis=(1, 2)) + loss / 10 + np.abs(y).max())[:, None]
+        total = self.pulls.sum(axis=1)
+        gradient = snap(-total, noise)
         nudged = finite_differences(
             lambda w: np.mean((y - w @ X.T) ** 2, axis=-1), self.path, NUDGE
         )
@@ -121,6 +140,7 @@ class Gradient(SeededPoints):
         lengths = np.linalg.norm(self.pulls, axis=2).sum(axis=1)
         net = np.linalg.norm(gradient, axis=1)
         error = self.residuals[:, self.selected]
+        x1 = X[self.selected, -3]
         return {
             "step": np.arange(len(loss)),
             "loss": loss,
@@ -131,12 +151,13 @@ class Gradient(SeededPoints):
             "check": check,
             "gradient1": gradient[:, -3],
             "check1": check[:, -3],
-            "sum1": sums[:, -3],
+            "sum1": np.array([operands(lambda s: -2 / len(y) * s, s)[0] for s in sums[:, -3]]),
             "product1": self.products[:, self.selected, -3],
             "error": error,
+            "factor": np.array([operands(lambda e: e * x1, e)[0] for e in error]),
             "gap": np.abs(error),
             "uncanceled": np.divide(100 * net, lengths, np.zeros(len(net)), where=lengths > 0),
-            "angle": degrees_between(-gradient, self.bowl.minimum - self.path).round(3),
+            "angle": degrees_between(total, self.bowl.minimum - self.path).round(3),
             "aim": np.where(net > 0, "aims_off", "aims_nowhere"),
             "side": np.select([error > 0, error < 0], ["too_low", "too_high"], "exact"),
             "balance": self._balance(net, lengths),
@@ -144,13 +165,15 @@ class Gradient(SeededPoints):
 
     def _balance(self, net: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """How nearly the pulls cancel at each step, and what will come of it."""
-        verdict, _, needed = self.fate
+        verdict, _, needed = self.outcome
         step = np.arange(len(net))
         going = {
             Verdict.DIVERGED: "diverges",
             Verdict.BOUNCING: "bounces",
             Verdict.FROZEN: "frozen",
         }.get(verdict)
+        if verdict is Verdict.AT_MINIMUM and self.rate > self.bowl.limit:
+            going = "diverges"  # Round-off is enough to start the swings.
         return np.select(
             [
                 lengths == 0,
@@ -174,7 +197,7 @@ class Gradient(SeededPoints):
             "chosen": self.selected + 1,
             "chosen_x1": X[self.selected, -3],
             "nudge": NUDGE,
-            "limit": self.bowl.limit,
+            "limit": round_down(self.bowl.limit),
             "ones": "with_ones" if self.data == "ten" else "without_ones",
         }
 

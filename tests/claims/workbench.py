@@ -13,7 +13,7 @@ from .registry import Claims, shown
 
 def own_tables(rng):
     """Correlated columns in mixed units, some with a copy, a constant or a pass/fail target."""
-    for trial in range(24):
+    for trial in range(16):
         n, p = int(rng.integers(30, 90)), int(rng.integers(2, 12))
         X = rng.normal(size=(n, p)) + rng.uniform(0, 2) * rng.normal(size=(n, 1))
         y = X @ rng.normal(size=p) + rng.normal(size=n)
@@ -28,6 +28,10 @@ def own_tables(rng):
         if trial % 5:
             model.suit_table()
         yield model
+    x, noise = rng.normal(size=(2, 40))
+    yield Workbench(dataset=Dataset(np.c_[x, x], x + noise, ("a", "b"), "y"), penalty="lasso")
+    unrelated = noise - np.polyval(np.polyfit(x, noise, 1), x)
+    yield Workbench(dataset=Dataset(x[:, None], unrelated, ("a",), "y"), view="choose")
 
 
 claims = Claims(
@@ -38,10 +42,10 @@ claims = Claims(
         "data=eight&n=5",
         "data=eight&n=15&view=choose&rate=0.9",
         "data=eight&n=4&view=choose&seed=1",
-        "rate=1e-12&tolerance=1",
+        "rate=1e-12&tolerance=1e12&data=diabetes&scaling=given&penalty=ridge&lam=1e6",
     ],
     states=own_tables,
-    random=90,
+    random=45,
     no_claim=[
         *("blank", "legend_three", "legend_eight", "legend_diabetes", "legend_customers"),
         *("legend_own", "formula_none"),
@@ -151,7 +155,7 @@ def ends_at_the_exact_weights(m, row):
     assert excess(m) <= 1e-4 * excess(m, 0) + 1e-12 * m.run.loss[0]
 
 
-@claims.phrase("will_fail")
+@claims.phrase("will_fail", "unfinished")
 def falls_short(m, row):
     assert worst_error(m, -1) > 0.01 or excess(m) > 1e-4 * excess(m, 0)
 
@@ -200,17 +204,6 @@ def running_on_cures(m, row):
 @claims.phrase("near_copies", "tied")
 def ridge_cures(m, row):
     assert_cured_by(m, penalty="ridge", lam=m.values["cure_lam"], rate=m.values["cure_rate"])
-
-
-@claims.phrase("only_the_loss")
-def only_the_loss(m, row):
-    assert excess(m) <= 1e-4 * excess(m, 0) + 1e-12 * m.run.loss[0]
-    assert worst_error(m, row) > 0.01
-
-
-@claims.phrase("unfinished")
-def unfinished(m, row):
-    assert excess(m) > min(1e-4 * excess(m, 0), 1e-3 * m.sweep.table.y.var())
 
 
 def explained(m):

@@ -83,6 +83,20 @@ def test_dragging_a_target_selects_its_row():
     assert (model.readings()["chosen"], model.readings()["error"]) == (6, 7.5)
 
 
+@pytest.mark.parametrize("change", [{"data": "customers"}, {"seed": "5"}])
+def test_other_data_forget_the_drags_and_do_not_diverge(change):
+    model = Gradient()
+    model.move_target(0, 7.5, 1)
+    model.read(change)
+    assert 7.5 not in model.table[1]
+    assert model.frames["loss"][-1] < model.frames["loss"][0]
+
+
+def test_a_link_keeps_its_drags_and_its_rate():
+    page = shown("data=customers&moved=1:2:7.5")
+    assert (page["y"][1], page["rate"]) == (7.5, 0.1)
+
+
 def test_a_run_that_blew_up_cannot_be_continued():
     with pytest.raises(Refused):
         Gradient(rate=10, step=30).continue_from_here()

@@ -11,7 +11,7 @@ from ...marks.plot import Axis, Frame, Handle, Mark, Plot, padded
 BELOW = "₀₁₂₃"
 
 
-def chain(m: Gradient) -> Plot:
+def pull_arrows(m: Gradient) -> Plot:
     across, up = (int(j) for j in m.plane)
     arrows = m.pulls[..., [across - 4, up - 4]]
     tails = tip_to_tail(arrows)
@@ -30,9 +30,9 @@ def chain(m: Gradient) -> Plot:
         [
             marks.rule(frame, "rule", x=0, y=0),
             marks.ring((0, 0), "second"),
-            marks.arrows(0 * total, total, frame, "second", 3),
-            marks.arrows(tails, tips, frame, "muted", 1.5),
-            marks.arrows(tails[mine], tips[mine], frame, "run", 3),
+            marks.arrows(0 * total, total, frame, "second", 3, name="Total pull"),
+            marks.arrows(tails, tips, frame, "muted", 1.5, name="Pulls of the rows"),
+            marks.arrows(tails[mine], tips[mine], frame, "run", 3, name="Selected row"),
             marks.label("Row [[chosen]]", (tails[mine] + tips[mine]) / 2, "run", gap=16),
             marks.label("Total: −∇J", total, "second", sides=("above", "left"), gap=10),
         ],
@@ -40,13 +40,12 @@ def chain(m: Gradient) -> Plot:
     )
 
 
-def misses(m: Gradient) -> Plot:
+def residuals(m: Gradient) -> Plot:
     _, y = m.table
     rows = np.arange(1.0, len(y) + 1)
     predicted = y - m.residuals
     calm = predicted[m.frames["loss"] <= m.frames["loss"][0]]
     frame = Frame((0.4, len(y) + 0.6), padded(np.r_[y, calm.ravel()], 0.18))
-    predicted = np.clip(predicted, *padded(frame.y, 2))
     mine = [m.selected]
 
     def gaps(which: list[int] | slice, role: str, width: float) -> list[Mark]:
@@ -59,13 +58,15 @@ def misses(m: Gradient) -> Plot:
         ]
 
     return Plot(
-        "misses",
+        "residuals",
         "Residuals",
         "Each row's target and its prediction at step [[step]]. Row [[chosen]] is off by [[gap]].",
         Axis("row", ticks=tuple((row, f"{row:g}") for row in rows.tolist())),
         Axis("y"),
         frame,
         [
+            marks.series("Target", "points", rows, y, "muted"),
+            marks.series("Prediction", "points", rows, predicted, "run", by_step=True),
             gaps(slice(None), "muted", 1.5),
             gaps(mine, "run", 3),
             [Handle("move_target", "Target", rows, y, first_number=0, subtle=True, along="y")],

@@ -8,7 +8,7 @@ from mathviz.models.gradient import Gradient
 
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
 from ...marks.table import Cell, Table
-from .plots import BELOW, chain, misses
+from .plots import BELOW, pull_arrows, residuals
 
 
 def table(m: Gradient) -> Table:
@@ -21,7 +21,7 @@ def table(m: Gradient) -> Table:
         role = "run" if i == m.selected else "ink"
         return [
             Cell(f"Row {i + 1}", role, press=("select", i)),
-            *(Cell(f"{x + 0:.1f}".replace("-", "−"), "muted") for x in X[i, -3:].tolist()),
+            *(Cell(f"{x + 0:.1f}".replace("-", "−"), "muted", exact=x) for x in X[i, -3:].tolist()),
             *(number(f"[[errors.{i}]]", role) for _ in errors),
             *(number(f"[[products.{i * p + j}]]", role) for j in range(p)),
         ]
@@ -41,7 +41,7 @@ def table(m: Gradient) -> Table:
             total(f"× −2/{n} = ∇J", "gradient", "second", strong=True),
             total("By nudging", "check"),
         ],
-        note="pick a row",
+        note="rounded; pick a row",
         lit=m.selected,
         lead=True,
     )
@@ -50,12 +50,12 @@ def table(m: Gradient) -> Table:
 def draw(m: Gradient) -> Picture:
     limit = m.bowl.limit
     return Picture(
-        [chain(m), table(m), misses(m)],
-        layout=("table pulls", "table misses"),
+        [pull_arrows(m), table(m), residuals(m)],
+        layout=("table pulls", "table residuals"),
         columns="1.25fr 1fr",
         rows="1.65fr 1fr",
         hints={
-            "rate": Hint(note="diverges above [[limit]]", limit=limit, low=limit / 30),
+            "rate": Hint(note="the limit is [[limit]]", limit=limit, low=limit / 30),
             **{name: Hint(hidden=m.data != "ten") for name in ("w0", "seed", "new_data")},
         },
     )

@@ -97,6 +97,7 @@ export class Table extends Panel {
         const element = row.cells[c];
         const inner = element.firstElementChild;
         element.className = `in-${cell.role}${cell.strong ? " strong" : ""}`;
+        if (!c) element.classList.toggle("long", text(cell).length > 20);
         if (!cell.edit) return setText(inner ?? element, cell.spoiler && moment.asking ? "?" : text(cell));
         inner.ariaLabel = `${text(cells[0])}, ${text(this.cells[0][c])}`;
         if (!inner.edited && !this.hand.awaits(cell.edit.join(" ")))

@@ -43,15 +43,22 @@ def troubleshoot(
         return "converged", setup
     if setup.rate == 0:
         return "frozen", setup
-    # Look for a cure that gains much before settling for one that gains a little.
-    for share in (0.1, 0.8):
+    for is_cure in (_gains_much, _gains):
         for cause, cure in _suspects(run, setup, table):
-            after = trial(cure)
-            if after.has_arrived or after.excess < share * run.excess[-1]:
+            if is_cure(run, trial(cure)):
                 return cause, cure
-            if share > 0.1 and after.digits > run.digits:
-                return cause, cure
-    return "only_the_loss" if run.has_converged else "unfinished", setup
+    return "unfinished", setup
+
+
+def _gains_much(run: Training, after: Outcome) -> bool:
+    """Once the loss has converged, only the weights count."""
+    if run.has_converged:
+        return after.digits > run.digits
+    return after.has_arrived or after.excess < 0.1 * run.excess[-1]
+
+
+def _gains(run: Training, after: Outcome) -> bool:
+    return after.digits > run.digits or after.excess < 0.8 * run.excess[-1]
 
 
 def _suspects(run: Training, setup: Setup, table: Diagnosis) -> Iterator[tuple[str, Setup]]:
