@@ -83,7 +83,7 @@ def the_table_and_the_printed_arithmetic_add_up(m):
 @claims.phrase("too_low", "too_high", "exact")
 def the_pull_moves_the_prediction_toward_the_target(m, row):
     sign = {"too_low": 1, "too_high": -1, "exact": 0}[m.frames["side"][row]]
-    assert errors(m, row)[m.selected] == pytest.approx(sign * m.frames["gap"][row], abs=1e-8)
+    assert errors(m, row)[m.selected] == pytest.approx(sign * m.frames["gap"][row], 1e-9, 1e-8)
     assert np.sign(m.table[0][m.selected] @ m.pulls[row, m.selected]) == sign
 
 

@@ -14,11 +14,12 @@ from ...marks.plot import Axis, Frame, Plot, padded
 SAMPLE, FOLLOWED = 300, 20
 
 
-def excess_loss(run: Training) -> Plot:
+def excess_loss(run: Training, tolerance: float) -> Plot:
     first = run.excess[0] or run.loss[0] or 1.0
     top = first * (1e7 if run.excess.max() > 4 * first else 4)
     steps = length_for(run.steps)
-    frame = Frame((-0.03 * steps, 1.03 * steps), (first * 1e-12, top))
+    bottom = float(np.clip(tolerance / 10, first * 1e-16, first * 1e-12))
+    frame = Frame((-0.03 * steps, 1.03 * steps), (bottom, top))
     points = np.column_stack([np.arange(run.steps + 1), run.excess])
     level = (frame.x[1], TOLERANCE * first)
     return Plot(
@@ -82,7 +83,7 @@ def predictions(run: Training, table: Features) -> Plot:
             marks.series("Descent", "points", actual[few], followed, "run", by_step=True),
             [marks.layer("Scatter", inside, "row", size=9, fill_color="run", line_color="surface")],
             outside,
-            marks.label("ŷ = y", (high, high), "muted", sides=("left",), gap=16),
+            marks.label("ŷ = y", (high, high), "muted", sides=("left",), gap=36),
         ],
         note="small dots exact, large descent",
     )

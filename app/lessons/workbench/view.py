@@ -12,11 +12,11 @@ from ... import marks
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
 from ...marks import penalties
 from ...marks.penalties import LAMBDA, NAMES
-from ...marks.plot import Axis, Frame, Handle, Mark, Plot
+from ...marks.plot import Axis, Frame, Handle, Label, Mark, Plot
 from ...marks.table import Cell, Table
 from .plots import excess_loss, predictions
 
-# With more features than this, the table of weights stands beside the plots.
+# With more features than this, the table of weights scrolls within a fixed height.
 FEW_FEATURES = 4
 
 
@@ -33,6 +33,9 @@ def cursor(m: Workbench, frame: Frame, log_y: bool = False) -> list[Mark]:
 
 def paths(m: Workbench) -> Plot:
     frame = penalties.path_frame(m.sweep, penalties.weight_span(m.sweep, [m.rho]), across=2)
+    curves = penalties.weight_paths(m.sweep, m.kind, m.rho, frame)
+    low, high = frame.y
+    frame = replace(frame, y=(low - 0.12 * (high - low), high))  # The handle is below the names.
     drawn, p = len(m.sweep.drawn), m.values["p"]
     return Plot(
         "paths",
@@ -41,7 +44,7 @@ def paths(m: Workbench) -> Plot:
         LAMBDA,
         Axis("standardized weight"),
         frame,
-        [penalties.weight_paths(m.sweep, m.kind, m.rho, frame), cursor(m, frame)],
+        [curves, cursor(m, frame)],
         note=f"the {drawn} largest of {p}" if drawn < p else "",
         role=m.kind,
     )
@@ -49,6 +52,9 @@ def paths(m: Workbench) -> Plot:
 
 def errors(m: Workbench) -> Plot:
     frame, curves = penalties.error_curves(m.sweep, m.kind, m.rho, compared=[m.rho])
+    frame = replace(frame, x=(frame.x[0] / 1.5, frame.x[1]))  # The handle is clear of the axis.
+    # The facts are the key to the two dots, whose labels would lie on the curves.
+    curves = [mark for mark in curves if not (isinstance(mark, Label) and mark.role == m.kind)]
     return Plot(
         "errors",
         "Error on unseen rows",
@@ -58,7 +64,7 @@ def errors(m: Workbench) -> Plot:
         frame,
         [curves, cursor(m, frame, log_y=True)],
         role=m.kind,
-        facts={"lowest at λ": "[[best]]", "one standard error at λ": "[[simplest]]"},
+        facts={"● lowest at λ": "[[best]]", "○ one standard error at λ": "[[simplest]]"},
         note="no penalty yet: drag λ to add one" if m.penalty == "none" else "",
         lead=True,
         spoiler=True,
@@ -93,10 +99,11 @@ def draw(m: Workbench) -> Picture:
     if m.view == "choose":
         plots, layout, rows = [paths(m), errors(m)], ("paths errors", "paths weights"), "3fr 2fr"
     else:
-        plots = [excess_loss(m.run), predictions(m.run, m.sweep.table)]
+        plots = [excess_loss(m.run, m.tolerance), predictions(m.run, m.sweep.table)]
         layout, rows = ("loss weights", "predictions weights"), "1fr 1fr"
     if len(m.sweep.table.names) <= FEW_FEATURES:
-        layout, rows = (" ".join(plot.name for plot in plots), "weights weights"), "1fr auto"
+        left, right = (plot.name for plot in plots)
+        layout, rows = (f"{left} {right}", f"{left} weights"), "1fr auto"
     limit, made_up = m.objective.limit, m.source in ("three", "eight")
     no_run = m.view == "choose" and not m.fails_at_once
     scikit = f"scikit-learn: {NAMES[m.kind]}(alpha=[[alpha]])"
