@@ -130,17 +130,17 @@ class Overfitting(TableModel, SeededPoints):
 
     @cached_property
     def _every_fit(self) -> np.ndarray:
-        """Training and test RMSE (degrees, λ, 2) of made-up points, at this λ and those tried."""
+        """Training RMSE, test RMSE and Σ|w| (degrees, λ, 3), at this λ and then those tried."""
         fits = fit_each_degree(*self.points, MAX_DEGREE, np.append(self.lam, TRIED_LAMS))
-        errors = np.column_stack([fits.rmse(*self.points), fits.rmse(*self.test)])
-        return errors.reshape(len(DEGREES), -1, 2)
+        columns = [fits.rmse(*self.points), fits.rmse(*self.test), np.abs(fits.weights).sum(axis=0)]
+        return np.column_stack(columns).reshape(len(DEGREES), -1, 3)
 
     @cached_property
     def errors_by_degree(self) -> np.ndarray:
         """Training and test RMSE (degrees, 2) at this λ."""
         if self.own:
             return self.own.fits(self.count).by_degree(np.array([self.lam]))[:, 0]
-        return self._every_fit[:, 0]
+        return self._every_fit[:, 0, :2]
 
     @cached_property
     def by_size(self) -> list[Values]:
@@ -236,7 +236,9 @@ class Overfitting(TableModel, SeededPoints):
         Bias and variance say which way to go. A fit that way must then do better both on these
         points and on average over fresh samples, or there is no verdict.
         """
-        search = GridSearch(np.append(self.lam, TRIED_LAMS), self._every_fit[:, :, 1], 0.03)
+        _, errors, sizes = np.moveaxis(self._every_fit, -1, 0)
+        errors = np.where(sizes < 1e9, errors, np.inf)  # Round-off decides the rest.
+        search = GridSearch(np.append(self.lam, TRIED_LAMS), errors, negligible=0.03)
         test, best, at = score["test_rmse"], search.best(), self.test.x
         near = np.mean((self.fit(at) - self.source.truth(at)) ** 2) <= NEAR_TRUTH**2
         near_floor = test <= 1.3 * floor + 0.05

@@ -1,14 +1,13 @@
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 import pytest
 
+from mathviz.core.regularization.polynomial import fit_polynomial
 from mathviz.data.dataset import Dataset
 from mathviz.models.overfitting import Overfitting
 
 from .registry import Claims, shown
-
-SAMPLES = 200
 
 
 def near_the_default(rng):
@@ -38,9 +37,10 @@ claims = Claims(
         "n=2&degree=1&moved=0:1:2,1:1:5",
         "n=1&degree=0",
         "moved=0:9000:1",
+        "offset=3331.79&seed=742964&moved=0:1:1",
         "offset=404.26&spread=0.02",
         "view=refits&noise=0&degree=15&n=100",
-        "view=refits&degree=1&noise=2.1",
+        "view=refits&degree=1&noise=2.3",
     ],
     states=near_the_default,
     random=90,
@@ -80,31 +80,36 @@ def rms(values):
     return np.sqrt(np.mean(values**2))
 
 
+def fitted(m, degree, lam, y):
+    """At the test x. Where round-off decides the fit, it is the one that the page would show."""
+    x, _, at, _ = rows(m)
+    if lam == 0 and is_crowded(m, degree):
+        return fit_polynomial(x, y.T, degree)(at)
+    return smoother(x, at, degree, lam) @ y
+
+
 def held_out_error(m, degree, lam):
-    x, y, at, test_y = rows(m)
-    return rms(test_y - smoother(x, at, degree, lam) @ y)
+    _, y, _, test_y = rows(m)
+    return rms(test_y - fitted(m, degree, lam, y))
 
 
 def distance(m, degree, lam):
     """From the fit of these points to the true curve."""
-    x, y, at, _ = rows(m)
-    return rms(smoother(x, at, degree, lam) @ y - truth(m, at))
+    _, y, at, _ = rows(m)
+    return rms(fitted(m, degree, lam, y) - truth(m, at))
 
 
-@lru_cache(1)
+@cache
 def normal_draws():
     """In opposite pairs and whitened, so that their mean and covariance are exact."""
-    draws = np.random.default_rng(7).normal(size=(SAMPLES // 2, 100))
-    draws = np.sqrt(SAMPLES / 2) * np.linalg.qr(draws)[0].T
+    draws = 10 * np.linalg.qr(np.random.default_rng(7).normal(size=(100, 100)))[0]
     return np.hstack([draws, -draws])
 
 
 def refit(m, degree, lam):
-    """Squared bias and variance, measured on fits to fresh samples."""
+    """Squared bias and variance, measured on fits to 200 fresh samples."""
     x, _, at, _ = rows(m)
-    fits = smoother(x, at, degree, lam) @ (
-        truth(m, x)[:, None] + m.noise * normal_draws()[: len(x)]
-    )
+    fits = fitted(m, degree, lam, truth(m, x)[:, None] + m.noise * normal_draws()[: len(x)])
     return np.mean((fits.mean(axis=1) - truth(m, at)) ** 2), fits.var(axis=1).mean()
 
 
@@ -159,9 +164,8 @@ def memorized(m, row):
 @claims.phrase("overfit", "underfit", "beaten", "unbeaten", "holds")
 def the_other_fit_has_the_quoted_error(m, row):
     degree, lam = other(m)
-    if not is_crowded(m, degree):
-        quoted = pytest.approx(m.values["other_rmse"], rel=1e-3, abs=1e-7)
-        assert held_out_error(m, degree, lam) == quoted
+    quoted = pytest.approx(m.values["other_rmse"], rel=1e-3, abs=1e-7)
+    assert held_out_error(m, degree, lam) == quoted
 
 
 @claims.phrase("overfit", "underfit")

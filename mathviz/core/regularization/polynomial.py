@@ -56,7 +56,8 @@ class Polynomial:
 
     def rmse(self, x: Array, y: Array) -> Array:
         """The root mean squared error. Large weights cancel, and so leave more round-off."""
-        scale = np.abs(y).max() + 1e-4 * np.abs(self.weights).sum(axis=0)
+        size = np.abs(y).max()
+        scale = size + np.minimum(1e-4 * np.abs(self.weights).sum(axis=0), 1e5 * size)
         return snap(np.sqrt(np.mean((y - self(x).T) ** 2, axis=-1)), scale)
 
     @property
