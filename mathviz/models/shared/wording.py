@@ -40,8 +40,15 @@ def operands(
 
     Give the `result` if the page has worked it out in another way.
     """
-    target = significant(formula(*values) if result is None else result, 3)
-    digits = enough_digits(values, lambda *read: significant(formula(*read), 3) == target)
+    exact = formula(*values) if result is None else result
+
+    def suffice(*read: float) -> bool:
+        redone = formula(*read)
+        # Halfway between two last digits, a reader could round either way.
+        rounded = {significant(redone * (1 + nudge), 3) for nudge in (-1e-9, 1e-9)}
+        return rounded == {significant(exact, 3)} or abs(redone - exact) <= 1e-12 * abs(exact)
+
+    digits = enough_digits(values, suffice)
     return [written(value, digits) for value in values]
 
 
