@@ -1,6 +1,5 @@
 """A polynomial through a few noisy points, and how it does on points that it has not seen."""
 
-from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -46,6 +45,7 @@ class Overfitting(TableModel, SeededPoints):
 
     one_feature = True
     fewest_rows = 4
+    sample_settings = ("n", "offset", "spread", "seed")
 
     view = Choice(
         {"fit": "One fit", "sizes": "More data", "refits": "Many samples"},
@@ -70,21 +70,11 @@ class Overfitting(TableModel, SeededPoints):
     spread = Quantity(3, (0.001, 1e4), label="Spread of x", doc="The largest x minus the smallest.")
     seed = Count(4, (0, 10**6), label="Seed", doc="Picks the noise.")
     moved = Moves(100, (1e5, 1e4), label="Moved points", doc="Points that were dragged.")
-    moved_n = Count(
-        0, (0, 100), label="Sample that was moved", doc="The n that `moved` belongs to; 0 for any."
-    )
     fitted = Choice(
         {"all": "All", "few": "A few"},
         label="Training rows",
         doc="Fit all of a table's rows that are not held out, or only n of them.",
     )
-
-    def read(self, texts: Mapping[str, str]) -> list[str]:
-        """A link that does not say otherwise moves the points of its own n."""
-        notices = super().read(texts)
-        if "moved" in texts and "moved_n" not in texts and self.moved:
-            self.moved_n = self.n
-        return notices
 
     @cached_property
     def own(self) -> HoldoutSplit | None:
@@ -110,7 +100,7 @@ class Overfitting(TableModel, SeededPoints):
         return NoisySine(self.offset, self.spread, self.noise, self.seed)
 
     def sample(self, n: int) -> Points:
-        x, y = self.source.training(n).with_moves(self.moved if self.moved_n in (0, n) else ())
+        x, y = self.source.training(n).with_moves(self.moved if n == self.n else ())
         return Points(self.source.rounded(x), y)
 
     @cached_property
@@ -270,18 +260,12 @@ class Overfitting(TableModel, SeededPoints):
         return "narrow" if 0 < 1000 * np.ptp(x) < np.abs(x).max() else "none"
 
     @gesture
-    def move_point(self, x: float, y: float, index: float) -> None:
-        if self.moved_n not in (0, self.n):
-            self.moved = ()
-        super().move_point(x, y, index)
-        self.moved_n = self.n
-
-    @gesture
     def use_size(self, n: float) -> None:
         if self.own and n >= len(self.own.train):
             self.fitted = "all"
         else:
-            self.param.update(n=int(n), fitted="few" if self.own else self.fitted)
+            moved = self.moved if n == self.n else ()
+            self.param.update(n=int(n), moved=moved, fitted="few" if self.own else self.fitted)
 
     @gesture
     def suit_table(self) -> None:

@@ -162,7 +162,7 @@ class Paths(TableModel, Seeded):
             "rows": len(self.sweep.table.y),
             "p": len(self.names),
             "all_features": counted(len(self.names), "feature"),
-            "advice": "validated" if self.view == "choose" else "blank",
+            "finding": "validated" if self.view == "choose" else "selection",
             "twin_gap": self.twin_gap,
             "intercept": self.sweep.regression.intercept,
             "l1_ratio": penalty.elastic_net_l1_ratio(self.rho),

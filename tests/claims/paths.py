@@ -32,7 +32,7 @@ claims = Claims(
     ],
     states=tables,
     random=96,
-    no_claim=["blank", "validated", "legend_customers"],
+    no_claim=["blank", "selection", "validated", "legend_customers"],
 )
 
 

@@ -74,19 +74,15 @@ def test_the_table_shows_what_each_size_would():
         assert row.items() <= Overfitting(n=n).values.items()
 
 
-def test_dragged_points_stay_in_their_own_sample():
-    dragged = Overfitting()
-    dragged.move_point(1.5, 6, 5)
-    for model in (dragged, opened("moved=5:1.5:6")):
-        same = [a == b for a, b in zip(model.by_size, Overfitting().by_size, strict=True)]
-        assert same == [n != 11 for n in SIZES]
-        model.use_size(15)
-        assert opened(model.query).points.y.tolist() == Overfitting(n=15).points.y.tolist()
-        model.use_size(11)
-        assert model.points.y[5] == 6
-    dragged.use_size(15)
-    dragged.move_point(0, 1, 0)
-    assert (dragged.moved, dragged.moved_n) == (((0, 0, 1),), 15)
+@pytest.mark.parametrize("grow", [lambda m: m.use_size(15), lambda m: m.read({"n": "15"})])
+def test_dragged_points_stay_in_their_own_sample(grow):
+    model = opened("moved=5:1.5:6")
+    same = [a == b for a, b in zip(model.by_size, Overfitting().by_size, strict=True)]
+    assert same == [n != 11 for n in SIZES]
+    model.use_size(11)
+    assert model.points.y[5] == 6
+    grow(model)
+    assert model.points.y.tolist() == Overfitting(n=15).points.y.tolist()
 
 
 @pytest.mark.parametrize("x", [[0, 1, 2.5, 3], [0, 2.9999, 3], [0, 1, 1, 3]])

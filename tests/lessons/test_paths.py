@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import ElasticNet, Lasso, Ridge
 
+from mathviz.app.lessons.paths.view import LESSON
 from mathviz.models.paths import Paths
 
 EIGHT = "view=paths&rho=0.5&data=eight&n=60&noise=3&gap=0.2&constant=no&seed=849&lam="
@@ -61,6 +62,28 @@ def test_captions_are_true_on_every_seed():
     assert {"noise_out", "twin_before_noise"} <= stories
 
 
+def test_the_predict_questions_tell_the_truth():
+    first, ridge = (prediction.readings(Paths) for prediction in LESSON.predictions)
+    model = Paths()
+    Z, y, j = model.sweep.regression.Z, model.sweep.table.y, model.names.index(first["first_out"])
+    for share, zeros in [(0.99, []), (1.01, [j])]:
+        peer = Lasso(share * first["first_exit"] / 2, tol=1e-12, max_iter=10**6).fit(Z, y)
+        assert np.flatnonzero(peer.coef_ == 0).tolist() == zeros
+    assert not Lasso(ridge["lam"] / 2).fit(Z, y).coef_.any()
+
+
+@pytest.mark.parametrize(
+    ("settings", "choice"),
+    [
+        ({"noise": 0}, "smallest"),
+        ({"n": 20, "seed": 3}, "inside"),
+        ({"noise": 100, "seed": 2}, "largest"),
+    ],
+)
+def test_a_best_lam_at_the_end_of_its_range_is_named(settings, choice):
+    assert Paths(view="choose", **settings).values["lasso_choice"] == f"lasso_{choice}"
+
+
 def test_twenty_rows_show_a_dip():
     error = Paths(n=20, seed=3).sweep.validation(1).error
     assert error.min() < 0.7 * min(error[0], error[-1])
@@ -74,6 +97,7 @@ def test_twenty_rows_show_a_dip():
         ({"n": 5}, "few_rows"),
         ({"constant": "yes"}, "constant"),
         ({"gap": 0}, "copies"),
+        ({"gap": 0, "lam": 20}, "copies_out"),
     ],
 )
 def test_edge_cases_are_named(settings, remark):

@@ -202,10 +202,7 @@ LESSON = Lesson(
     presets={
         "Too stiff": {"degree": 1},
         "Just right": {"degree": 3},
-        "Any 11 points": {
-            "moved": tuple((i, 3 * i / 10, y) for i, y in enumerate(ZIGZAG)),
-            "moved_n": 11,
-        },
+        "Any 11 points": {"moved": tuple((i, 3 * i / 10, y) for i, y in enumerate(ZIGZAG))},
         "Tamed": {"lam": 0.003},
     },
     predictions=(
