@@ -29,6 +29,7 @@ claims = Claims(
         "spread=0&scaling=standardized",
         "spread=0",
         "noise=0&step=90",
+        "w1=2e39&noise=0&y_scale=0.001&step=500",
         "view=3d&kept=centered&kept_rate=0.1",
         "kept=given&kept_data=20,1.2,2,0.4,1,7,3:1.5:4&offset=0.5",
     ),

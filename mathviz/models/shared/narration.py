@@ -52,7 +52,7 @@ def _ending(run: Run) -> str:
     if run.verdict is Verdict.CONVERGED:
         return "converged"
     across = run.bowl.shares(run.path[-1])[0] > target_excess(run.excess[0], run.bowl.spread)
-    return "crawling_across" if across and run.rate > run.bowl.limit / 2 else "crawling"
+    return "crawling_across" if across and run.rate > 0.95 * run.bowl.limit else "crawling"
 
 
 def outcome(run: Run) -> str:
