@@ -16,7 +16,7 @@ _SERIES_FROM = 25.0  # A little further out, erfc underflows.
 
 def expit(z: ArrayLike) -> Array:
     """The logistic function 1 / (1 + e⁻ᶻ), which turns log-odds into a probability."""
-    return np.asarray(np.exp(-np.logaddexp(0.0, np.negative(z))))
+    return np.asarray(np.exp(-np.logaddexp(0.0, -np.asarray(z, dtype=float))))
 
 
 def logit(p: ArrayLike) -> Array:
@@ -24,7 +24,7 @@ def logit(p: ArrayLike) -> Array:
     p = np.asarray(p, dtype=float)
     with np.errstate(divide="ignore"):
         # From ¼ up, 2p − 1 is exact, which keeps the digits of a p near ½.
-        return np.where(p < 0.25, np.log(p / (1 - p)), 2 * np.arctanh(2 * p - 1))
+        return np.asarray(np.where(p < 0.25, np.log(p / (1 - p)), 2 * np.arctanh(2 * p - 1)))
 
 
 def entr(p: ArrayLike) -> Array:
@@ -35,7 +35,7 @@ def entr(p: ArrayLike) -> Array:
 
 def ndtr(z: ArrayLike) -> Array:
     """Φ(z), the standard normal distribution function."""
-    return np.asarray(_erfc(np.negative(z) / math.sqrt(2)) / 2)
+    return np.asarray(_erfc(-np.asarray(z, dtype=float) / math.sqrt(2)) / 2)
 
 
 def erfcx(x: ArrayLike) -> Array:
@@ -50,4 +50,4 @@ def erfcx(x: ArrayLike) -> Array:
         series = 1 - odd / 2 / far / far * series
     with np.errstate(over="ignore"):
         direct = np.exp(near**2) * _erfc(near)
-    return np.where(x < _SERIES_FROM, direct, series / far / math.sqrt(math.pi))
+    return np.asarray(np.where(x < _SERIES_FROM, direct, series / far / math.sqrt(math.pi)))

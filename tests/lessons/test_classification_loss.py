@@ -1,5 +1,6 @@
 """The classification losses, against worked examples, finite differences and scikit-learn."""
 
+import re
 import sys
 
 import numpy as np
@@ -198,3 +199,9 @@ def test_without_scikit_learn_the_table_says_that_its_check_is_left_out(monkeypa
     monkeypatch.setitem(sys.modules, "sklearn", None)
     monkeypatch.setattr(customers, "scikit_learn_losses", scikit_learn_losses.__wrapped__)
     assert "not installed" in customers.table(ClassificationLoss()).note
+
+
+def test_the_predict_explanation_quotes_the_models_slopes():
+    log, squared = (m.slopes[0] for m in LESSON.predictions[0].models(ClassificationLoss))
+    quoted = re.findall(r"−([\d.]*\d)", LESSON.text.questions["pull"].explanation)
+    assert quoted == [f"{-slope:.3g}" for slope in (squared[2], squared[0], log[0])]

@@ -121,3 +121,9 @@ def test_drags_stay_out_of_other_samples_but_the_opening_outlier_does_not():
     model = preset("Four by hand")
     model.read({"n": "9"})
     assert model.moved == ()
+
+
+def test_the_predict_questions_describe_their_states():
+    (near, far), (_, wide) = (p.models(RegressionLoss) for p in LESSON.predictions)
+    assert far.residuals[1:, 7].max() < near.residuals[1:, 7].max() < -2 * near.delta
+    assert np.abs(wide.residuals).max() < wide.delta == 50

@@ -103,7 +103,9 @@ def customer_dots(m: ClassificationLoss, heights: np.ndarray, size: int, gap: in
     drawn: list[Mark] = [marks.layer("Scatter", {"x": m.margins, "y": heights}, "row", **style)]
     for name, x, y in zip(CUSTOMERS, m.margins.T, heights.T, strict=True):
         at = np.column_stack([x, y])
-        drawn += marks.series(f"Customer {name}", "points", *np.hsplit(at, 2), "run", by_step=True)
+        drawn += marks.series(
+            f"Customer {name}", "points", at[:, :1], at[:, 1:], "run", by_step=True
+        )
         drawn += marks.label(name, at, "run", sides=("above", "right", "below"), gap=gap)
     return drawn
 

@@ -34,7 +34,8 @@ def densities(m: Priors, kind: str) -> Plot:
     peak = np.array([mode, m.posterior(kind, np.array([mode]))[0]])
     mean = marks.NOWHERE
     if kind == "lasso":
-        mean = np.array([[m.values["mean"], m.posterior(kind, np.array([m.values["mean"]]))[0]]])
+        at = np.array([m.values["mean"]])
+        mean = np.column_stack([at, m.posterior(kind, at)])
     return Plot(
         kind,
         TITLES[kind],

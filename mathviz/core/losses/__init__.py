@@ -30,7 +30,8 @@ def mse(X: Array, y: Array, w: Array) -> float:
 def mse_gradient(X: Array, y: Array, w: Array) -> Array:
     """∇J = −(2/n) Xᵀe, which points uphill."""
     residuals = y - X @ w
-    return -2 / len(y) * (X.T @ residuals)
+    gradient: Array = -2 / len(y) * (X.T @ residuals)
+    return gradient
 
 
 def huber(e: Array, delta: float) -> Array:

@@ -34,7 +34,7 @@ def train(
     averaged, decay = signed.T / len(y), 2 * penalty
 
     def gradient(w: Array) -> Array:
-        return averaged @ loss.gradient(signed @ w) + decay * w
+        return np.asarray(averaged @ loss.gradient(signed @ w) + decay * w)
 
     return descend(gradient, start, plain(rate), steps)
 

@@ -18,7 +18,8 @@ def penalty(w: Array, rho: float) -> Array:
 
 def soft_threshold(w: Array, amount: float | Array) -> Array:
     """Move each weight toward 0 by `amount`, and stop at exactly 0."""
-    return w - np.clip(w, -amount, amount)
+    shrunk: Array = w - np.clip(w, -amount, amount)
+    return shrunk
 
 
 def ridge_alpha(lam: float, n: int) -> float:
