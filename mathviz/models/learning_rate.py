@@ -17,7 +17,7 @@ from mathviz.data import customers
 from .shared.base import Frames, Values, gesture
 from .shared.line_fit import LineFit, LineProblem
 from .shared.settings import Choice, Count, Quantity
-from .shared.wording import plural, written
+from .shared.wording import compact, plural, written, written_limit
 
 LENGTHS = (60, 120, 250, 500, 1000)  # A race lasts for the shortest of these that shows its end.
 HORIZON = 10_000  # how far ahead the stopping rules are followed
@@ -246,23 +246,23 @@ class LearningRate(LineFit):
             "start": start,
             "floor": bowl.floor,
             "limit": bowl.limit,
-            "safe_limit": round_down(bowl.limit),
+            "safe_limit": written_limit(bowl.limit, self.rate),
             "steepest": steepest,
             "flattest": flattest,
             "condition": "infinite" if bowl.is_trough else bowl.condition_number,
             "steep_factor": round(1 - self.rate * steepest, 12),
             "flat_factor": round(1 - self.rate * flattest, 12),
             "balanced_rate": bowl.best_rate,
-            "correlation": np.corrcoef(customers.X.T)[0, 1],
+            "correlation": np.corrcoef(customers.X[:, 0], customers.X[:, 1])[0, 1],
             "horizon": len(away) - 1,
             "remark": self._remark(),
         }
         for name in ("steepest", "flattest"):
-            values[f"{name}_in_full"] = written(values[name])
+            values[f"{name}_in_full"] = compact(values[name], 6)
         for name in ("steep_factor", "flat_factor"):
             values[f"{name}_in_full"] = written(round(values[name], 5))
         for name in ("limit", "balanced_rate"):
-            values[f"{name}_in_full"] = written(round_down(values[name], 5))
+            values[f"{name}_in_full"] = compact(round_down(values[name], 5), 5)
         for name, entry in self.entries.items():
             values |= {f"rate_{name}": entry.rate, f"outcome_{name}": entry.outcome}
         for rule, at in self.stops.items():

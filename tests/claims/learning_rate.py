@@ -114,7 +114,7 @@ def the_limit_is_safe_to_type_and_the_arithmetic_holds(m):
             "flat_factor",
         )
     )
-    for typed in (shown(page["safe_limit"]), edge):
+    for typed in (number(page["safe_limit"]), edge):
         assert 0.99 * limit < typed <= limit * (1 + 1e-12)
     assert [edge, balanced] == pytest.approx([2 / steep, 2 / (steep + flat)], rel=1.1e-4)
     assert factors == pytest.approx([1 - m.rate * steep, 1 - m.rate * flat], rel=2e-5, abs=2e-5)
@@ -191,7 +191,7 @@ def the_slowest_direction_barely_shrinks(m, row):
 @claims.phrase("diverged", "widening")
 def the_swing_grows(m, row):
     problem = Problem(m)
-    assert m.rate > shown(m.values["safe_limit"])
+    assert m.rate > number(m.values["safe_limit"])
     assert np.linalg.eigvalsh(np.eye(len(problem.away)) - m.rate * problem.hessian)[0] < -1
 
 
@@ -266,7 +266,7 @@ def expected(m):
     def path(name):
         def check(w0, w1, steps):
             want = best + walk(name, steps)
-            assert (np.abs(np.c_[w0, w1] - want).T <= 1e-6 * (1 + np.abs(want).max(axis=1))).all()
+            assert (1e-6 * (1 + np.abs(want).max(axis=1)) >= np.abs(np.c_[w0, w1] - want).T).all()
 
         return check
 

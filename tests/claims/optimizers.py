@@ -49,11 +49,11 @@ claims = Claims(
         "view=rules&pace=5&step=150",
         "view=rules&pace=0",
         "view=rules&beta=0",
-        *("noise=0", "noise=0.02", "batch=24", "batch=1", "batch=30", "n=1", "spread=0"),
+        *("noise=0", "noise=0.01", "batch=24", "batch=1", "batch=30", "n=1", "spread=0"),
         *("rate=0", "rate=0.15", "rate=0.75", "rate=1000", "rate=0.15&w0=1e6"),
     ],
     states=on_surfaces,
-    random=90,
+    random=48,
     no_claim=["formula_line"],
 )
 

@@ -87,7 +87,7 @@ class Surface:
         pieces, heights = [], []
         for level in levels:
             changes = np.flatnonzero(np.diff(lowest < level, prepend=False, append=False))
-            for first, after in changes.reshape(-1, 2):
+            for first, after in changes.reshape(-1, 2).tolist():
                 low, high = grid[max(first - 1, 0)], grid[min(after, len(grid) - 1)]
                 heights.append(level)
                 a = low + (high - low) * spacing
