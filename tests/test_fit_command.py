@@ -149,3 +149,26 @@ def test_a_refusal_goes_to_standard_error():
     result = run("x,y\n1,2\n3,5\n", "--target", "z", "--json")
     assert (result.exit_code, result.stdout) == (1, "")
     assert "no column “z”" in result.stderr
+
+
+def test_an_ambiguous_table_offers_the_options_that_settle_it():
+    content = "the day\tprice\n01/02/2024\t1,250\n01/03/2024\t1,252\n01/05/2024\t1,256\n"
+    options = ["--target", "price"]
+    assert "--decimal-point price for 1250" in run(content, *options).stderr
+    options += ["--decimal-point", "price"]
+    assert "--month-first 'the day' for 2024-01-02" in run(content, *options).stderr
+    result = fitted(content, *options, "--month-first", "the day")
+    assert result["coefficients"] == pytest.approx({"the day": 2})
+    assert result["columns"]["the day"]["order"] == "month-first"
+    assert fitted(content, "--target", "price", "--reading", result["reading"]) == result
+
+
+def test_gaps_and_rows_can_be_chosen_and_are_reported():
+    content = "x,y\n1,-999\n2,0\n3,-5\n4,7\n5,9\n6,8\n7,11\nTotal,-969\n"
+    result = fitted(content, "--target", "y")
+    assert (result["rows_used"], result["skipped_rows"]) == (6, [9])
+    assert result["columns"]["y"]["gaps"] == ["-999"]
+    options = "--gap y 0 --gap y -5 --keep-row 9 --skip-row 8 --target y"
+    result = fitted(content, *options.split())
+    assert (result["rows_used"], result["skipped_rows"], result["kept_rows"]) == (4, [8], [9])
+    assert result["reading"] == "gaps:y:0:-5,keep:9,skip:8"

@@ -91,7 +91,7 @@ class Desk:
         before = {key: table for key, table in self.own.items() if key == keep}
         try:
             table = read_table(content, sheet)
-            picked = sheet if sheet and sheet in table.sheets[1:] else ""
+            picked = table.sheets.chosen if table.sheets.chosen in table.sheets.names[1:] else ""
             name = OWN + blake2b(content + picked.encode(), digest_size=5).hexdigest()
             self.own = {**before, name: before.get(name, table)}
             self._account()
@@ -107,7 +107,7 @@ class Desk:
         return {
             "table": name,
             "rows": table.rows,
-            "sheets": table.sheets,
+            "sheets": table.sheets.offered,
             "columns": [
                 {"name": c.name, "kind": c.kind, "note": c.note, "examples": list(c.examples)}
                 for c in table.columns

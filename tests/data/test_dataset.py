@@ -29,12 +29,12 @@ def test_each_column_says_how_it_was_read():
         ("number", "Constant"),
         ("category", "4 levels: “A”, “None”, “b” and “c”"),
         ("category", "Many levels for so few rows"),
-        ("unusable", "Dates or times"),
+        ("date", "Dates count in days since 2024-01-01"),
         ("number", ""),
     ]
     assert TABLE.column("X").examples == ("1", "2", "gap", "4", "6")
-    assert TABLE.usable("y") == ["x", "kind"]
-    assert TABLE.usable("again") == ["kind", "y"]
+    assert TABLE.usable("y") == ["x", "kind", "day"]
+    assert TABLE.usable("again") == ["kind", "day", "y"]
 
 
 def test_rows_are_dropped_only_for_gaps_in_the_chosen_columns():
@@ -44,7 +44,7 @@ def test_rows_are_dropped_only_for_gaps_in_the_chosen_columns():
 
 def test_the_base_is_the_first_level_among_the_rows_used():
     assert TABLE.dataset("y", ["kind"]).names == ("kind=None", "kind=b", "kind=c")
-    dataset = TABLE.dataset("y")
+    dataset = TABLE.dataset("y", ["x", "kind"])
     assert dataset.names == ("x", "kind=b", "kind=c")
     assert dataset.X.tolist() == [[1, 1, 0], [2, 0, 0], [4, 1, 0], [5, 0, 1]]
 
@@ -54,11 +54,6 @@ def test_constant_and_duplicate_features_are_kept_on_request_and_named():
         "“again” is a duplicate of “x”.",
         "“one” is constant in the rows used.",
     )
-
-
-def test_levels_that_look_alike_are_pointed_out():
-    dataset = read_table(b"k,y\nmale,1\nMale,2\nmale,3\n").dataset("y")
-    assert "“Male” and “male” look alike" in dataset.notes[0]
 
 
 @pytest.mark.parametrize(

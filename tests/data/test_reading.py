@@ -172,7 +172,7 @@ def test_refusals_name_the_cause_and_the_place(content, message):
 def test_a_workbook_names_its_errors_and_offers_its_sheets():
     rows = [["Title"], [], ["x", "y"], [1, 2], ["#DIV/0!", 3], ["2,5", 4], [4, None], [5, 1.234]]
     content = workbook({"Cover": [], "Data": rows})
-    assert read_table(content).sheets == ("Cover", "Data")
+    assert read_table(content).sheets.offered == ("Cover", "Data")
     with pytest.raises(TableError, match="Pick another"):
         read_table(content).dataset("y")
     with pytest.raises(TableError, match="no sheet “Other”"):
@@ -186,7 +186,8 @@ def test_a_workbook_names_its_errors_and_offers_its_sheets():
     ("make", "message"),
     [
         (lambda: b"1" * (MAX_BYTES + 1), "20 MB"),
-        (lambda: b"," * 999 + b"\n" * 20_000, "row 20,000 and column 1,000"),
+        (lambda: b"," * 999 + b"\n" * 19_999 + b"1", "row 20,000 and column 1,000"),
+        (lambda: b"1,2\n" * 500_001, "limit is 500,000"),
         (lambda: workbook({"A": []}, " " * MAX_BYTES), "Unpacked"),
         (lambda: workbook({"A": [["x" * 30_000]] * 1000}), "Written out"),
         (

@@ -1,14 +1,16 @@
 """Delimited text, from a file or pasted from a spreadsheet, as a grid of cells."""
 
+import codecs
 import contextlib
 import csv
 import io
 import re
 from collections import Counter
 
+import numpy as np
 import polars as pl
 
-from .grid import Grid
+from .grid import Grid, trimmed
 from .limits import TableError, check_extent
 
 # A tie goes to the first, because decimal commas can pass for separators.
@@ -18,45 +20,56 @@ _QUOTED = r'"(?:[^"]|"")*"'
 
 
 def read_delimited(content: bytes) -> Grid:
+    # The text stays bytes: as a string, one rare letter would make it four times the size.
     try:
-        text = content.decode("utf-8-sig")
+        content.decode()
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise TableError(f"Line {line:,} of the file is not UTF-8 text. {SAVE_AS}") from None
-    if "\r" in text:
+    text = content.removeprefix(codecs.BOM_UTF8)
+    if b"\r" in text:
         text = _replace(text, r"\r+\n|\r", "\n")
-    text = text.removesuffix("\n") + "\n"
+    # A spreadsheet can export a million empty rows after the last.
+    end = text.find(b"\n", len(text.rstrip(b"\t;|, \n")))
+    text = text + b"\n" if end < 0 else text[: end + 1]
 
-    if declared := re.match(r'"?sep=([\t;|,: ])"?[\t;|,]*(?=\n)', text, re.IGNORECASE):
-        separator, text = declared[1], text[declared.end() :]
+    if declared := re.match(rb'"?sep=([\t;|,: ])"?[\t;|,]*(?=\n)', text, re.IGNORECASE):
+        separator, text = declared[1].decode(), text[declared.end() :]
     else:
-        separator = _separator(text)
+        separator = _separator(text[:200_000].decode(errors="ignore"))
     if separator == " ":
         text = _replace(_replace(text, r"(?m)^[ \t]+|[ \t]+$", ""), r"[ \t]+", " ")
-
-    outline = text
-    if '"' in text:
+    if b'"' in text:
         text = _with_regular_quotes(text, separator)
-        outline = _replace(text, _QUOTED, "")
-    check_extent(outline.count("\n"), 1)
-    rows = pl.Series([outline[:-1]]).str.split("\n")[0]
-    widths = rows.str.count_matches(separator, literal=True).to_numpy() + 1
-    check_extent(len(widths), int(widths.max()))
+    widths = _widths(text, separator)
 
     # A header of our own gives the grid its full width, whatever the first row holds.
-    header = separator.join(f"c{j}" for j in range(widths.max()))
-    cells = pl.read_csv(f"{header}\n{text}".encode(), separator=separator, infer_schema=False)
-    return Grid.trimmed(cells, widths, separator)
+    text = separator.join(f"c{j}" for j in range(widths.max())).encode() + b"\n" + text
+    cells = pl.read_csv(text, separator=separator, infer_schema=False)
+    return Grid(trimmed(cells), widths, separator)
 
 
-def _replace(text: str, pattern: str, replacement: str) -> str:
+def _replace(text: bytes, pattern: str, replacement: str) -> bytes:
     """Like `re.sub`, but other threads can run meanwhile."""
-    return str(pl.Series([text]).str.replace_all(pattern, replacement)[0])
+    replaced = pl.Series([text]).cast(pl.String).str.replace_all(pattern, replacement)
+    return bytes(replaced.cast(pl.Binary)[0])
+
+
+def _widths(text: bytes, separator: str) -> np.ndarray:
+    """How many cells each row has. A grid that would be too large is refused."""
+    others = bytes(set(range(256)) - set(f'"\n{separator}'.encode()))
+    outline = np.frombuffer(text.translate(None, others), np.uint8)
+    is_quote = outline == ord('"')
+    ends = outline[~(np.logical_xor.accumulate(is_quote) | is_quote)] == ord("\n")
+    check_extent(int(ends.sum()), 1)
+    widths = np.diff(np.flatnonzero(ends), prepend=-1)
+    check_extent(len(widths), int(widths.max()))
+    return widths
 
 
 def _separator(text: str) -> str:
     """The separator that splits the most of the first lines into equally many cells."""
-    lines = [line for line in text[:200_000].split("\n")[:300] if line.strip()]
+    lines = [line for line in text.split("\n")[:300] if line.strip()]
 
     def agreeing(separator: str) -> int:
         widths: Counter[int] = Counter()
@@ -74,18 +87,22 @@ def _separator(text: str) -> str:
     return " " if 2 * sum(bool(re.search(pattern, line)) for line in lines) >= len(lines) else best
 
 
-def _with_regular_quotes(text: str, separator: str) -> str:
+def _with_regular_quotes(text: bytes, separator: str) -> bytes:
     """Polars needs quotes to enclose whole cells. People put spaces around them, or mean inches."""
     cell = f'(?:{_QUOTED}|[^"{separator}\n]*)'
-    if pl.Series([text]).str.contains(f"^(?:{cell}[{separator}\n])*$")[0]:
+    if pl.Series([text]).cast(pl.String).str.contains(f"^(?:{cell}[{separator}\n])*$")[0]:
         return text
     text = _replace(text, f'" +([{separator}\n])', '"${1}')
-    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    regular = io.StringIO()
-    writer = csv.writer(regular, delimiter=separator, lineterminator="\n")
+    lines = (line.decode() for line in io.BytesIO(text))
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    regular = io.BytesIO()
+    writer = csv.writer(
+        codecs.getwriter("utf-8")(regular), delimiter=separator, lineterminator="\n"
+    )
     line = 1
     try:
         for row in rows:
+            check_extent(line, len(row))
             writer.writerow(row)
             line = rows.line_num + 1
     except csv.Error:

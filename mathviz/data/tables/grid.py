@@ -5,21 +5,23 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-# Trimmed from the ends of each cell: white space, and what exports pad with.
-PADDING = " \t\r\n\0\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
+from .wording import PADDING
 
 
 @dataclass(frozen=True)
 class Grid:
     """Row i of `cells` is the file's row i + 1, which had `widths[i]` cells. Empty cells are "".
 
-    `separator` is empty for a workbook.
+    `separator` is empty for a workbook. `notes` say why cells that look filled are empty.
     """
 
     cells: pl.DataFrame
     widths: np.ndarray
     separator: str
+    notes: tuple[str, ...] = ()
 
-    @classmethod
-    def trimmed(cls, cells: pl.DataFrame, widths: np.ndarray, separator: str) -> Grid:
-        return cls(cells.select(pl.all().str.strip_chars(PADDING).fill_null("")), widths, separator)
+
+def trimmed(cells: pl.DataFrame) -> pl.DataFrame:
+    """The cells without padding. It empties `cells`, so as never to hold the table twice."""
+    columns = (cells.drop_in_place(name) for name in cells.columns)
+    return pl.DataFrame([column.str.strip_chars(PADDING).fill_null("") for column in columns])

@@ -1,18 +1,18 @@
-"""Where the table is in a grid: below a title, under a header, and above a total."""
+"""Where the table is in a grid: below a title, under a header, and between remarks."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from .grid import Grid
-from .limits import TableError
+from .limits import OFFERED_ROWS, TableError
 from .spelling import is_missing, read_numbers
-from .wording import counted, listed, quoted
+from .wording import counted, quoted, row_list, row_text
 
 # The header is looked for among this many rows, not counting blank ones.
 TOP = 200
-_TOTAL = r"(?i)^(?:(?:grand )?totals?|sum|summe|gesamt):?$"
 
 
 @dataclass(frozen=True)
@@ -20,32 +20,40 @@ class Layout:
     """The cells under the header. `names` is None without one; `rows` are as a file counts them."""
 
     names: list[str] | None
-    cells: pl.DataFrame
+    columns: list[pl.Series]
     rows: np.ndarray
     notes: list[str]
+    extra_rows: dict[int, str]
 
 
-def find_layout(grid: Grid) -> Layout:
-    filled = grid.cells.select(pl.all() != "").to_numpy().astype(bool)
+def find_layout(grid: Grid, keep: Collection[int]) -> Layout:
+    """The rows in `keep` are data, whatever they look like."""
+    filled = grid.cells.select(pl.all() != "").to_numpy().astype(bool, copy=False)
     rows = np.flatnonzero(filled.any(axis=1))
     if not rows.size:
         raise TableError("There is no table here: every cell is empty.")
 
     notes, names = [], None
+    kept, extras = np.array([*keep], dtype=int) - 1, rows[:0]
     header = _header(grid.cells[rows[:TOP]], rows[:TOP])
     if header is None:
         notes.append(f"Row {rows[0] + 1} holds numbers, not names, so the columns are numbered.")
         width = int(np.bincount(grid.widths[rows]).argmax())
     else:
-        if header:
+        extras = rows[:header]
+        if (above := np.setdiff1d(extras, kept)).size:
             notes.append(
-                f"Row {rows[header] + 1} is the header; {counted(header, 'row')} above it "
-                f"{'was' if header == 1 else 'were'} skipped."
+                f"Row {rows[header] + 1} is the header; {counted(above.size, 'row')} above it "
+                f"{'was' if above.size == 1 else 'were'} skipped."
             )
         names, width = list(grid.cells.row(rows[header])), int(grid.widths[rows[header]])
-        rows = rows[header + 1 :]
+        rows = rows[~np.isin(rows, [*above, rows[header]])]
 
-    rows = _without_remarks(grid, rows, width, notes)
+    remarks = _remarks(grid, rows, width)
+    extras = np.union1d(extras, remarks)
+    if (remarks := np.setdiff1d(remarks, kept)).size:
+        notes.append(f"Skipped the text in {row_list(remarks + 1)}.")
+        rows = np.setdiff1d(rows, remarks, assume_unique=True)
     if not rows.size:
         raise TableError("The table has a header, but no rows under it.")
     if names and _has_row_names(grid, rows, width):
@@ -60,8 +68,13 @@ def find_layout(grid: Grid) -> Layout:
 
     used = [j for j in range(width) if filled[rows, j].any() or (names and names[j])]
     if (short := rows[grid.widths[rows] <= used[-1]]).size:
-        notes.append(f"Too few cells in {_rows(short)}: the last columns count as gaps there.")
-    return Layout(names and [names[j] for j in used], grid.cells[rows, used], rows + 1, notes)
+        notes.append(
+            f"Too few cells in {row_list(short + 1)}: the last columns count as gaps there."
+        )
+    is_block = rows[-1] - rows[0] + 1 == len(rows)  # A slice is no copy.
+    cells = grid.cells[slice(rows[0], rows[-1] + 1) if is_block else rows, used]
+    extra = {row + 1: row_text(grid.cells.row(row)) for row in extras[-OFFERED_ROWS:].tolist()}
+    return Layout(names and [names[j] for j in used], cells.get_columns(), rows + 1, notes, extra)
 
 
 def _header(top: pl.DataFrame, rows: np.ndarray) -> int | None:
@@ -101,22 +114,13 @@ def _counts_columns(numbers: np.ndarray) -> bool:
     return list(numbers) == [str(int(first) + j) for j in range(len(numbers))] != ["0", "1"]
 
 
-def _without_remarks(grid: Grid, rows: np.ndarray, width: int, notes: list[str]) -> np.ndarray:
-    """Leave out lines of plain text, such as a comment or a source, and a total at the end."""
+def _remarks(grid: Grid, rows: np.ndarray, width: int) -> np.ndarray:
+    """Lines of plain text, such as a comment or a source."""
     first = grid.cells.to_series()
     narrow = rows[grid.widths[rows] < width]
     starts = first.gather(narrow)
     lone = (grid.widths[narrow] == 1) & ~read_numbers(starts).is_number
-    if (remarks := narrow[lone | starts.str.starts_with("# ").to_numpy()]).size:
-        notes.append(f"Skipped the text in {_rows(remarks)}.")
-        rows = np.setdiff1d(rows, remarks, assume_unique=True)
-    if rows.size > 2:
-        column, label = next((j, cell) for j, cell in enumerate(grid.cells.row(rows[-1])) if cell)
-        is_unique = (grid.cells.to_series(column).gather(rows) == label).sum() == 1
-        if is_unique and pl.Series([label]).str.contains(_TOTAL)[0]:
-            notes.append(f"Skipped row {rows[-1] + 1:,}, which is labeled {quoted(label)}.")
-            return rows[:-1]
-    return rows
+    return np.asarray(narrow[lone | starts.str.starts_with("# ").to_numpy()])
 
 
 def _has_row_names(grid: Grid, rows: np.ndarray, width: int) -> bool:
@@ -125,9 +129,3 @@ def _has_row_names(grid: Grid, rows: np.ndarray, width: int) -> bool:
         return False
     numbers = grid.cells.to_series().gather(rows).cast(pl.Int64, strict=False).to_numpy()
     return np.array_equal(numbers, np.arange(1, len(rows) + 1))
-
-
-def _rows(rows: np.ndarray) -> str:
-    some = [f"{row + 1}" for row in rows[:4]]
-    more = [f"{len(rows) - 4:,} more"] if len(rows) > 4 else []
-    return f"row{'s' if len(rows) > 1 else ''} {listed(some + more)}"

@@ -1,12 +1,20 @@
 """How large a table may be, and how one is refused."""
 
+import io
+import zipfile
+
 MAX_BYTES = 20 * 2**20
+MAX_ROWS = 500_000
 # Of the features that a fit uses, after categories have become indicator columns.
 MAX_COLUMNS = 200
 MAX_CELLS = 5_000_000
 # Of a file, empty cells included. A file of MAX_BYTES can fill about ten million.
 MAX_FILE_COLUMNS = 1000
 MAX_FILE_CELLS = 12_000_000
+# No more skipped rows than this are quoted and offered to be taken back.
+OFFERED_ROWS = 20
+
+ZIP = b"PK\x03\x04"
 
 
 class TableError(ValueError):
@@ -21,10 +29,33 @@ def check_bytes(size: int, what: str) -> None:
         )
 
 
-def check_extent(rows: int, columns: int) -> None:
+def check_extent(rows: int, columns: int, cells: int = MAX_FILE_CELLS) -> None:
     """Refuse a file before its grid is built: one far-off cell can make the grid enormous."""
-    if columns > MAX_FILE_COLUMNS or rows * columns > MAX_FILE_CELLS:
+    if rows > MAX_ROWS:
+        raise TableError(
+            f"The file reaches row {rows:,}, and the limit is {MAX_ROWS:,}. Keep fewer rows."
+        )
+    if columns > MAX_FILE_COLUMNS or rows * columns > cells:
         raise TableError(
             f"The file reaches row {rows:,} and column {columns:,}, which is too much to read. "
-            f"A fit can use {MAX_COLUMNS} columns and {MAX_CELLS:,} cells; delete the rest."
+            f"The limits are {MAX_FILE_COLUMNS:,} columns and {cells:,} cells; delete the rest."
         )
+
+
+def sheet_cells(unpacked: int) -> int:
+    """How many cells a sheet may span, if its workbook unpacks to this many bytes."""
+    return min(500_000 + unpacked, 3_000_000)
+
+
+def memory_to_read(content: bytes) -> int:
+    """A quick upper estimate of the bytes that reading this file takes at its peak."""
+    if content.startswith(ZIP):
+        try:
+            unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
+        except zipfile.BadZipFile, ValueError, RuntimeError:
+            unpacked = 0
+        return 80 * sheet_cells(unpacked) + 8 * min(unpacked, MAX_BYTES)
+    rows = max(content.count(b"\n"), content.count(b"\r")) + 1
+    widest = max(content.count(separator) for separator in b"\t;|, ") + 1
+    cells = min(rows * min(widest, MAX_FILE_COLUMNS), MAX_FILE_CELLS)
+    return 10 * len(content) + 30 * cells

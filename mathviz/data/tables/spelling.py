@@ -1,93 +1,128 @@
 """The ways in which people and spreadsheets write numbers and missing values."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from mathviz.core.arrays import Array
 
-from .wording import quoted
+from .money import CURRENCY
 
 # "None" and "unknown" are not here: they can be categories, and among numbers any word is a gap.
 MISSING = (
     r"(?i)^(?:|[-–—−.?*_…]+|n/?a|n\.a\.?|<na>|[-+]?nan|nat|\(?null\)?|\\n|missing|\(blank\)"
     r"|[-+]?inf(?:inity)?|#n/?[av]|#[\p{L}/0_¡¿]+[!?]|#{2,}|err:\d+)$"
 )
-_CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF)"
-_LOOKALIKES = dict(
-    zip("０１２３４５６７８９．，－＋％−–’\xa0\u2009\u202f", "0123456789.,-+%--'   ", strict=True)
+LOOKALIKES = dict(
+    zip(
+        "０１２３４５６７８９．，－＋％／：−–—’\xa0\u2009\u202f",
+        "0123456789.,-+%/:---'   ",
+        strict=True,
+    )
 )
-_WITH_UNIT = r"^(.*\d) ?([\p{L}°℃][\p{L}°/²³]{0,11})$"
+_SIGN = f"%|{CURRENCY}"
+_NO_CENTS = r"[-–—−=]{1,2}"
+_UNIT_AFTER = rf"\d(?:[.,]{_NO_CENTS})?\s?([\p{{L}}°℃][\p{{L}}°/²³]{{0,11}}\.?)$"
+# Before a number, letters are a currency only if the number looks like money: "Room 12" is not.
+_UNIT_BEFORE = rf"^(\p{{L}}{{1,3}}\.?)\s[-\d.,' ]*\d[.,](?:\d{{2,3}}|{_NO_CENTS})$"
 _GROUPED = r"^[-+]?[1-9][0-9]{{0,2}}(?:[{0}][0-9]{{2,3}})*[{0}][0-9]{{3}}(?:[{1}][0-9]*)?$"
+
+# What a cell shows of its decimal mark. 1.5 and 1,234.5 prove a point; 1.234 leaves it in doubt.
+NOTHING, POINT, COMMA, POINT_IN_DOUBT, COMMA_IN_DOUBT = range(5)
 
 
 @dataclass(frozen=True)
-class Readings:
-    """A column's values if its decimal mark is a point, and if it is a comma. NaN is no number.
+class Numbers:
+    """The number in each cell, or NaN. A mark in doubt is taken for the decimal mark.
 
-    `signs` holds each percent or currency sign that was found, with a mask of its cells.
+    `signs` numbers each cell's percent or currency sign in `sign_names`, where 0 is none.
     """
 
-    point: Array
-    comma: Array
-    signs: dict[str, np.ndarray] = field(default_factory=dict)
+    values: Array
+    marks: np.ndarray
+    signs: np.ndarray
+    sign_names: tuple[str, ...] = ("",)
+    unit: str = ""
 
     @property
     def is_number(self) -> np.ndarray:
-        return np.asarray(~np.isnan(self.point) | ~np.isnan(self.comma))
+        return np.asarray(~np.isnan(self.values))
 
     @property
     def doubtful(self) -> np.ndarray:
-        """Cells such as 1,234, which are a number either way, but not the same one."""
-        return np.asarray(np.abs(self.point - self.comma) > 0)
+        """Cells such as 1,234, which are a number with either mark, but not the same one."""
+        return self.marks >= POINT_IN_DOUBT
 
     @property
-    def marks(self) -> set[str]:
-        """The decimal marks that some cell proves, as 1.5 and 1.234,5 do."""
-        proof = {".": np.isnan(self.comma), ",": np.isnan(self.point)}
-        return {mark for mark, cells in proof.items() if (cells & self.is_number).any()}
+    def proven(self) -> set[str]:
+        """The decimal marks that some cell proves."""
+        return {mark for mark, code in ((".", POINT), (",", COMMA)) if (self.marks == code).any()}
 
-    def values(self, mark: str) -> Array:
-        first, second = (self.point, self.comma) if mark == "." else (self.comma, self.point)
-        return np.where(np.isnan(first), second, first)
+    def with_mark(self, mark: str) -> Array:
+        """The values, if this is the decimal mark and the other one groups thousands."""
+        grouped = self.marks == (COMMA_IN_DOUBT if mark == "." else POINT_IN_DOUBT)
+        if not grouped.any():
+            return self.values
+        values = self.values.copy()
+        values[grouped] = np.round(1000 * values[grouped], 2)  # A percentage keeps two decimals.
+        return values
+
+    def __getitem__(self, rows: np.ndarray | slice) -> Numbers:
+        return replace(
+            self, values=self.values[rows], marks=self.marks[rows], signs=self.signs[rows]
+        )
 
 
 def is_missing(cells: pl.Series) -> np.ndarray:
     return cells.str.contains(MISSING).to_numpy()
 
 
-def read_numbers(cells: pl.Series) -> Readings:
+def read_numbers(cells: pl.Series) -> Numbers:
     """Plain numbers are read at once; only the other cells with a digit are looked at closely."""
-    point, comma = _both_ways(cells)
-    rest = np.flatnonzero(np.isnan(point) & np.isnan(comma))
-    rest = rest[cells.gather(rest).str.contains(r"\d").to_numpy()]
-    signs: dict[str, np.ndarray] = {}
-    if rest.size:
+    values, marks = _plain(cells)
+    signs, names = np.zeros(len(cells), np.int8), [""]
+    rest = np.flatnonzero(np.isnan(values))
+    if rest.size and (rest := rest[cells.gather(rest).str.contains(r"\d").to_numpy()]).size:
         bare, found = _undressed(cells.gather(rest))
-        scale = np.where((found == "%").to_numpy(), 100, 1)
-        point[rest], comma[rest] = (values / scale for values in _both_ways(bare))
-        read = Readings(point, comma).is_number[rest]
-        for sign in found.filter(read & (found != "").to_numpy()).unique().sort()[:5]:
-            signs[sign] = np.isin(np.arange(len(cells)), rest[read & (found == sign).to_numpy()])
-    return Readings(point, comma, signs)
+        values[rest], marks[rest] = _plain(bare)
+        values[rest[(found == "%").to_numpy()]] /= 100
+        found = found.set(pl.Series(np.isnan(values[rest])), "")
+        names.extend(found.filter(found != "").unique().sort()[:5])
+        for code, sign in enumerate(names):
+            signs[rest[(found == sign).to_numpy()]] = code
+    return Numbers(values, marks, signs, tuple(names))
 
 
-def without_unit(cells: pl.Series) -> tuple[pl.Series, str]:
-    """If most cells end in one unit, as 12 kg does, and none in another: the rest, and a note."""
-    with_unit = cells.str.contains(_WITH_UNIT)
-    if with_unit.any() and 2 * with_unit.sum() > (~is_missing(cells)).sum():
-        units = cells.filter(with_unit).str.extract(_WITH_UNIT, 2).unique()
-        bare = cells.str.strip_suffix(units[0]).str.strip_chars_end(" ")
-        if len(units) == 1 and read_numbers(bare.filter(with_unit)[:20]).is_number.all():
-            return bare.zip_with(with_unit, cells), f"The unit {quoted(units[0])} is left off."
-    return cells, ""
+def read_quantities(cells: pl.Series) -> Numbers:
+    """As `read_numbers`, but most cells may have one unit, as 12 kg does, if none has another."""
+    numbers = read_numbers(cells)
+    if 2 * numbers.is_number.sum() > len(cells):
+        return numbers
+    filled = (~is_missing(cells)).sum()
+    for pattern in (_UNIT_AFTER, _UNIT_BEFORE):
+        matching = cells.filter(cells.str.contains(pattern))
+        if matching.is_empty():
+            continue
+        unit = matching[:1].str.extract(pattern)[0]
+        bare = (
+            cells.str.strip_suffix(unit) if pattern == _UNIT_AFTER else cells.str.strip_prefix(unit)
+        )
+        has_unit = bare != cells
+        if 2 * has_unit.sum() > filled and (matching.str.extract(pattern) == unit).all():
+            found = read_numbers(bare.str.strip_chars())
+            if found.is_number[has_unit.to_numpy()][:20].all():
+                return replace(found, unit=unit)
+    return numbers
 
 
-def _both_ways(cells: pl.Series) -> tuple[Array, Array]:
+def _plain(cells: pl.Series) -> tuple[Array, np.ndarray]:
+    """The values and marks of cells that hold only digits, a sign, marks and an exponent."""
+    has = {mark: cells.str.contains(mark, literal=True) for mark in ".,"}
+
     def read(decimal: str, thousands: str) -> Array:
         digits = cells
-        if (marked := cells.str.contains(thousands, literal=True)).any():
+        if (marked := has[thousands]).any():
             grouped = cells.str.contains(_GROUPED.format(thousands, decimal))
             if grouped.any():
                 digits = cells.str.replace_all(thousands, "", literal=True)
@@ -99,16 +134,26 @@ def _both_ways(cells: pl.Series) -> tuple[Array, Array]:
         values = digits.cast(pl.Float64, strict=False).to_numpy()
         return np.where(np.isfinite(values), values, np.nan)
 
-    return read(".", ","), read(",", ".")
+    point, marks = read(".", ","), np.zeros(len(cells), np.int8)
+    if not (has["."].any() or has[","].any()):
+        return point, marks
+    comma = read(",", ".")
+    marks[np.isnan(comma) & ~np.isnan(point)] = POINT
+    marks[np.isnan(point) & ~np.isnan(comma)] = COMMA
+    marks[np.abs(point) < np.abs(comma)] = POINT_IN_DOUBT
+    marks[np.abs(comma) < np.abs(point)] = COMMA_IN_DOUBT
+    return np.where((marks == COMMA) | (marks == COMMA_IN_DOUBT), comma, point), marks
 
 
 def _undressed(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Cells such as ($1 200.50) as -1200.50, and the percent or currency sign that each had."""
-    cells = cells.str.replace_many(_LOOKALIKES)
-    signs = cells.str.extract(f"%|{_CURRENCY}", 0).fill_null("")
+    cells = cells.str.replace_many(LOOKALIKES)
+    signs = cells.str.extract(_SIGN, 0).fill_null("").str.strip_chars_end(".")
     for pattern, plain in (
-        (f" ?(?:%|{_CURRENCY}) ?", ""),
+        (rf"^([-+('\" =]*)(?:{_SIGN}) ?| ?(?:{_SIGN})([-)\"]?)$", "${1}${2}"),
         (r"""^'(.*)$|^="(.*)"$""", "${1}${2}"),  # Marked as text for a spreadsheet
+        (rf"(\d[.,]) ?{_NO_CENTS}(\)?)$", "${1}00${2}"),  # A whole amount: 625,-
+        (r"(\d) ?[:/]-$", "${1}"),  # The same in Sweden and India
         (r"^\( ?([0-9.,' ]+?) ?\)$|^([0-9.,' ]+)-$", "-${1}${2}"),  # An accountant's minus
         (r"^([-+]) +", "${1}"),
     ):

@@ -1,8 +1,8 @@
 """A learner's table: read from a file's bytes, and narrowed to the data set that a fit uses."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from hashlib import blake2b
 
 import numpy as np
@@ -10,14 +10,10 @@ import numpy as np
 from mathviz.core.arrays import Array
 from mathviz.data.dataset import Dataset
 
-from .column import Cells, Column, read_column
-from .delimited import SAVE_AS, read_delimited
-from .grid import PADDING, Grid
-from .layout import find_layout
-from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, TableError, check_bytes
-from .spelling import read_numbers, without_unit
-from .wording import counted, distinct, listed, quoted
-from .workbook import read_workbook
+from .column import Column
+from .corrections import NO_CORRECTIONS, Corrections
+from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, TableError
+from .wording import PADDING, counted, distinct, listed, quoted
 
 __all__ = ["MAX_BYTES", "Column", "Table", "TableError", "read_table"]
 
@@ -25,14 +21,35 @@ FEWEST_ROWS = 2
 LONGEST_NAME = 200
 
 
+class AmbiguousColumn(TableError):
+    """A column that could be read in several ways, which are its `choices`."""
+
+    def __init__(self, column: Column) -> None:
+        super().__init__(f"The column {quoted(column.name)} cannot be used yet. {column.note}")
+        self.column = column
+
+
+@dataclass(frozen=True)
+class Sheets:
+    """All of a workbook's sheets, those that are not hidden, and the one that was read."""
+
+    names: tuple[str, ...] = ()
+    offered: tuple[str, ...] = ()
+    chosen: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`notes` say which of the file's rows are not part of the table."""
+    """`notes` say what of the file is not in the table.
+
+    `extra_rows` quotes, by their numbers, the rows that are skipped unless they are to be kept.
+    """
 
     rows: int
     columns: tuple[Column, ...]
-    sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    extra_rows: Mapping[int, str] = field(default_factory=dict)
+    sheets: Sheets = Sheets()
 
     @property
     def nbytes(self) -> int:
@@ -40,17 +57,16 @@ class Table:
 
     def column(self, name: str) -> Column:
         """The column of this name, or else the only one that differs from it just in case."""
+        sheets = listed([quoted(sheet) for sheet in self.sheets.offered], 12)
         if not self.columns:
-            sheets = listed([quoted(sheet) for sheet in self.sheets], 12)
             raise TableError(f"{self.notes[0]} Pick another of the sheets {sheets}.")
-        name = _name(name)
-        alike = [c for c in self.columns if c.name.casefold() == name.casefold()]
-        if len(found := [c for c in alike if c.name == name] or alike) == 1:
-            return found[0]
-        names = listed([quoted(c.name) for c in self.columns], 30)
-        sheets = listed([quoted(sheet) for sheet in self.sheets], 12)
-        elsewhere = f" Is it on another of the sheets {sheets}?" if len(self.sheets) > 1 else ""
-        raise TableError(f"There is no column {quoted(name)}. The table has {names}.{elsewhere}")
+        try:
+            return self.columns[find_name([c.name for c in self.columns], name)]
+        except TableError as error:
+            elsewhere = [f"Is it on another of the sheets {sheets}?"] * (
+                len(self.sheets.offered) > 1
+            )
+            raise self._refusal(str(error), *elsewhere) from None
 
     def usable(self, target: str) -> list[str]:
         """The columns that are features unless others are chosen."""
@@ -68,7 +84,7 @@ class Table:
         n = int(kept.sum())
         gaps = " ".join(_gaps([*chosen, goal]))
         if n < FEWEST_ROWS:
-            raise TableError(
+            raise self._refusal(
                 f"A fit needs at least {FEWEST_ROWS} rows without a gap in the chosen columns, "
                 f"and this table has {n}. {gaps}".strip()
             )
@@ -77,6 +93,10 @@ class Table:
         levels = {c: np.unique(c.values[kept]).astype(int) for c in chosen if c.levels}
         _check_size(n, {c.name: len(levels[c]) - 1 if c.levels else 1 for c in chosen})
         notes = [*self.notes]
+        if len(self.sheets.offered) > 1:
+            notes.insert(0, f"This is the sheet {quoted(self.sheets.chosen)}.")
+        if features is None:
+            notes += [f"Left out {quoted(c.name)}. {c.note}" for c in self.columns if c.choices]
         if n < self.rows:
             notes.append(f"Dropped {self.rows - n:,} of {self.rows:,} rows for gaps. {gaps}")
         notes += [f"{quoted(c.name)}: {text}" for c in (*chosen, goal) for text in c.cautions]
@@ -103,75 +123,51 @@ class Table:
         goal = self.column(target)
         names = self.usable(target) if features is None else features
         chosen = list(dict.fromkeys(map(self.column, names)))
-        # Going on without an ambiguous column would give another fit than the clean file does.
-        doubts = [c for c in self.columns if c.ambiguous and features is None]
-        for c in (goal, *chosen, *doubts):
+        # Going on without a column of numbers would give another fit than the clean file does.
+        doubts = [c for c in self.columns if c.choices and features is None]
+        for c in (goal, *chosen, *(c for c in doubts if c.reading.kind != "date" or not chosen)):
+            if c.choices:
+                raise AmbiguousColumn(c)
             if c.kind == "unusable":
-                raise TableError(f"The column {quoted(c.name)} cannot be used. {c.note}")
+                raise self._refusal(f"The column {quoted(c.name)} cannot be used. {c.note}")
         if goal.kind == "category":
             raise TableError(f"The target must be numbers. {quoted(goal.name)} holds categories.")
         if goal in chosen:
             raise TableError(f"{quoted(goal.name)} cannot be both the target and a feature.")
         if not chosen:
-            raise TableError(f"Choose at least one feature from which to fit {quoted(goal.name)}.")
+            raise self._refusal(
+                f"Choose at least one feature from which to fit {quoted(goal.name)}."
+            )
         return goal, chosen
 
+    def _refusal(self, *sentences: str) -> TableError:
+        """With the notes, since the cause may be among them."""
+        return TableError(" ".join([*sentences, *self.notes]))
 
-def read_table(content: bytes, sheet: str | None = None) -> Table:
+
+def read_table(
+    content: bytes, sheet: str | None = None, corrections: Corrections = NO_CORRECTIONS
+) -> Table:
     """Read an xlsx workbook or delimited text, whichever the content is."""
-    check_bytes(len(content), "The file is")
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise TableError(f"This is an old xls workbook, or one with a password. {SAVE_AS}")
-    if not content.startswith(b"PK\x03\x04"):
-        return _table(read_delimited(content), ())
-    grid, sheets = read_workbook(content, sheet)
-    try:
-        return _table(grid, sheets)
-    except TableError as error:
-        if len(sheets) == 1:
-            raise
-        # An empty first sheet must not stand between the learner and the others.
-        return Table(0, (), sheets, (f"Sheet {quoted(sheet or sheets[0])}: {error}",))
+    from .files import read_file  # Only reading needs polars.
+
+    return read_file(content, sheet, corrections)
 
 
-def _table(grid: Grid, sheets: tuple[str, ...]) -> Table:
-    layout = find_layout(grid)
-    given = [_name(name) for name in layout.names or [""] * layout.cells.width]
-    names = distinct([name or f"column {j + 1}" for j, name in enumerate(given)])
-    cells = [
-        Cells(text, layout.rows, read_numbers(text), caution)
-        for text, caution in map(without_unit, layout.cells)
-    ]
-    marks = set().union(*(c.readings.marks for c in cells if c.are_numbers))
-
-    columns: list[Column] = []
-    originals: dict[tuple[bytes, tuple[str, ...]], str] = {}
-    for j, (name, c) in enumerate(zip(names, cells, strict=True)):
-        is_named = bool(given[j]) or j > 0 or layout.names is None
-        column = read_column(name, c, _decimal_mark(c, marks, grid.separator), is_named)
-        if column.suggested:
-            original = originals.setdefault((_digest(column.values), column.levels), name)
-            if original != name:
-                column = column.set_aside(f"Duplicate of {quoted(original)}.")
-        columns.append(column)
-    return Table(len(layout.rows), tuple(columns), sheets, tuple(layout.notes))
-
-
-def _name(text: str) -> str:
+def clean_name(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip(PADDING)[:LONGEST_NAME])
 
 
-def _decimal_mark(cells: Cells, marks: set[str], separator: str) -> str | None:
-    """The mark for a column whose own cells prove none, given the marks that others prove."""
-    if len(marks) == 1:
-        return next(iter(marks))
-    if marks:
-        return None
-    readings = cells.readings
-    with_point = np.abs(readings.point) < np.abs(readings.comma)  # as in 1.234
-    if separator == ";":  # Semicolons are there to leave the comma free for decimals.
-        return None if with_point.any() else ","
-    return "." if separator in (",", "") or (with_point == readings.is_number).all() else None
+def find_name(names: Sequence[str], name: str) -> int:
+    """The place of this name, or else of the only one that differs from it just in case."""
+    if name in names:
+        return names.index(name)
+    name = clean_name(name)
+    alike = [j for j, other in enumerate(names) if other.casefold() == name.casefold()]
+    if len(found := [j for j in alike if names[j] == name] or alike) == 1:
+        return found[0]
+    others = listed([quoted(other) for other in names], 30)
+    raise TableError(f"There is no column {quoted(name)}. The table has {others}.")
 
 
 def _gaps(columns: Sequence[Column]) -> Iterator[str]:
@@ -193,7 +189,7 @@ def _check_size(rows: int, widths: dict[str, int]) -> None:
         )
 
 
-def _digest(values: Array) -> bytes:
+def digest(values: Array) -> bytes:
     return blake2b((values + 0.0).tobytes()).digest()  # Adding 0 turns −0 into 0.
 
 
@@ -202,5 +198,5 @@ def _redundancies(names: Sequence[str], columns: Sequence[Array]) -> Iterator[st
     for j, (name, values) in enumerate(zip(names, columns, strict=True)):
         if np.ptp(values) == 0:
             yield f"{quoted(name)} is constant in the rows used."
-        elif (original := originals.setdefault(_digest(values), j)) != j:
+        elif (original := originals.setdefault(digest(values), j)) != j:
             yield f"{quoted(name)} is a duplicate of {quoted(names[original])}."

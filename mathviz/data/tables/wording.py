@@ -1,6 +1,9 @@
 """Pieces of the sentences that are said about a table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+
+# Trimmed from the ends of each cell: white space, and what exports pad with.
+PADDING = " \t\r\n\0\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
 
 
 def quoted(text: str) -> str:
@@ -31,3 +34,12 @@ def distinct(names: Sequence[str]) -> list[str]:
             unique = f"{name} ({number})"
         taken[unique] = None
     return list(taken)
+
+
+def row_text(cells: Sequence[str]) -> str:
+    """Enough of a row to know it by."""
+    return quoted(", ".join(filter(None, cells)))
+
+
+def row_list(rows: Collection[int]) -> str:
+    return f"row{'s' if len(rows) > 1 else ''} {listed([str(row) for row in rows])}"

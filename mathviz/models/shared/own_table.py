@@ -12,7 +12,7 @@ from .settings import Words
 class TableModel(Model):
     """Uses `dataset`, a `mathviz.data.dataset.Dataset`, in place of its own data if one is given.
 
-    The three settings only say in a link which table that is. The app finds it.
+    The settings only say in a link which table that is, and how to read it. The app finds it.
     """
 
     # Whether the lesson plots against a single x, the data set's first column.
@@ -26,6 +26,11 @@ class TableModel(Model):
     )
     target = Words(200, label="Target", doc="The table's column to predict.")
     features = Words(8000, label="Features", doc="The columns to predict from, as a row of CSV.")
+    reading = Words(
+        4000,
+        label="Reading",
+        doc="Corrections to how the table is read, such as `category:zip,gaps:rain:-999,keep:14`.",
+    )
     dataset = param.Parameter(default=None, doc="The rows in use. Not part of the link.")
 
     @classmethod

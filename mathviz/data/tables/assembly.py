@@ -1,0 +1,121 @@
+"""From named columns of cells to a table, wherever the cells came from."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from .cells import Cells
+from .column import Column
+from .corrections import NO_CORRECTIONS, Corrections, Reading
+from .kinds import LARGEST, MARKS, read_column
+from .limits import OFFERED_ROWS, TableError
+from .spelling import read_quantities
+from .summary_rows import find_summary_rows
+from .table import Table, clean_name, digest, find_name
+from .wording import distinct, quoted, row_list, row_text
+
+_INDEX = re.compile(r"unnamed: \d+|\.\.\.1|id|index|row|row ?names?|row number|no\.?|nr\.?|#", re.I)
+
+
+def assemble_table(
+    names: Sequence[str] | None,
+    texts: Sequence[pl.Series],
+    rows: np.ndarray,
+    corrections: Corrections = NO_CORRECTIONS,
+    separator: str = "",
+) -> Table:
+    """Read columns of trimmed text, in which an empty cell is "".
+
+    `rows` are the rows' numbers in messages. A file's `separator` hints at its decimal mark.
+    """
+    given = [clean_name(name) for name in names or [""] * len(texts)]
+    titles = distinct([name or f"column {j + 1}" for j, name in enumerate(given)])
+    asked = [Reading()] * len(titles)
+    for name, reading in corrections.columns:
+        j = find_name(titles, name)
+        said = {field: value for field, value in vars(reading).items() if value not in ("", None)}
+        asked[j] = Reading(**{**vars(asked[j]), **said})
+    cells = [
+        Cells(n, text, rows, read_quantities(text)) for n, text in zip(titles, texts, strict=True)
+    ]
+
+    summaries = _summaries(cells, asked, separator)
+    chosen = np.flatnonzero(np.isin(rows, [*corrections.skip])).tolist()
+    extras = [*summaries, *chosen]
+    quotes = {int(rows[i]): row_text([text[i] for text in texts]) for i in extras[:OFFERED_ROWS]}
+    skipped = [i for i in extras if rows[i] not in corrections.keep]
+    notes = [_summary_note(cells, i, what) for i, what in summaries.items() if i in skipped]
+    if chosen:
+        notes.append(f"Skipped {row_list(rows[chosen])}, as you chose.")
+    if skipped:
+        kept = np.delete(np.arange(len(rows)), skipped)
+        if not kept.size:
+            raise TableError("Every row is skipped. Keep some.")
+        for j, column in enumerate(cells):  # one by one, to hold no second copy of the table
+            cells[j] = column[slice(len(kept)) if kept[-1] < len(kept) else kept]
+
+    columns = _columns(cells, asked, separator)
+    originals: dict[tuple[bytes, tuple[str, ...]], str] = {}
+    for j, c in enumerate(columns):
+        is_named = bool(given[j]) or j > 0 or names is None
+        if c.kind == "number" and not asked[j].kind and (not is_named or _INDEX.fullmatch(c.name)):
+            c = _maybe_row_numbers(c, is_named)
+        if c.suggested:
+            original = originals.setdefault((digest(c.values), c.levels), c.name)
+            if original != c.name:
+                c = c.set_aside(f"Duplicate of {quoted(original)}.")
+        columns[j] = c
+    return Table(len(cells[0].rows), tuple(columns), tuple(notes), quotes)
+
+
+def _marks(cells: Sequence[Cells], asked: Sequence[Reading], separator: str) -> list[str]:
+    """Each column's decimal mark, where it is known."""
+    in_file = {mark for c in cells if c.are_numbers for mark in c.numbers.proven}
+    chosen = {word: mark for mark, word in MARKS.items()}
+    return [
+        chosen.get(reading.decimal) or c.decimal_mark(in_file, separator)
+        for c, reading in zip(cells, asked, strict=True)
+    ]
+
+
+def _summaries(cells: Sequence[Cells], asked: Sequence[Reading], separator: str) -> dict[int, str]:
+    values = [
+        c.numbers.with_mark(mark or ".")
+        if c.are_numbers and np.nanmax(np.abs(c.numbers.values)) <= LARGEST
+        else None
+        for c, mark in zip(cells, _marks(cells, asked, separator), strict=True)
+    ]
+    return find_summary_rows(cells, values)
+
+
+def _summary_note(cells: Sequence[Cells], i: int, what: str) -> str:
+    labels = [c.text[i] for c in cells if c.text[i] and np.isnan(c.numbers.values[i])]
+    label = f" ({quoted(labels[0])})" if labels else ""
+    return f"Skipped row {cells[0].rows[i]:,}{label}, which holds the {what} of the rows above."
+
+
+def _columns(cells: Sequence[Cells], asked: Sequence[Reading], separator: str) -> list[Column]:
+    jobs = list(zip(cells, asked, _marks(cells, asked, separator), strict=True))
+    columns = [read_column(*job, ()) for job in jobs]
+    # A code that is plain in one column tips the balance in the others.
+    codes = [
+        float(code)
+        for column, reading in zip(columns, asked, strict=True)
+        if column.kind == "number" and reading.gaps is None
+        for code in column.reading.gaps or ()
+    ]
+    for j, column in enumerate(columns):
+        if codes and column.kind == "number" and np.isin(column.values, codes).any():
+            columns[j] = read_column(*jobs[j], codes)
+    return columns
+
+
+def _maybe_row_numbers(column: Column, is_named: bool) -> Column:
+    values = column.values
+    if (values % 1 != 0).any() or len(np.unique(values)) < len(values):
+        return column
+    if is_named:
+        return column.set_aside("Row numbers or labels.")
+    return Column(column.name, "unusable", "Row numbers.", column.reading, examples=column.examples)
