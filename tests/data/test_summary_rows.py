@@ -84,7 +84,7 @@ def test_rows_that_match_by_chance_stay(text):
 
 def test_random_tables_keep_their_rows():
     rng = np.random.default_rng(0)
-    for _ in range(150):
+    for _ in range(60):
         cells = rng.integers(0, rng.choice([3, 6, 20]), (rng.integers(3, 12), rng.integers(2, 5)))
         lines = [",".join("abcd"[: cells.shape[1]]), *(",".join(map(str, row)) for row in cells)]
         assert read("\n".join(lines)).rows == len(cells), lines

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from bisect import bisect
 
 MAX_BYTES = 20 * 2**20
 MAX_ROWS = 500_000
@@ -54,8 +55,9 @@ def memory_to_read(content: bytes) -> int:
             unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
         except zipfile.BadZipFile, ValueError, RuntimeError:
             unpacked = 0
-        return 80 * sheet_cells(unpacked) + 8 * min(unpacked, MAX_BYTES)
+        return 100 * sheet_cells(unpacked) + 8 * min(unpacked, MAX_BYTES)
     rows = max(content.count(b"\n"), content.count(b"\r")) + 1
-    widest = max(content.count(separator) for separator in b"\t;|, ") + 1
-    cells = min(rows * min(widest, MAX_FILE_COLUMNS), MAX_FILE_CELLS)
-    return 10 * len(content) + 30 * cells
+    others = bytes(set(range(256)) - set(b"\t;|, \r\n"))
+    outline = content.translate(bytes.maketrans(b"\t;| ", b",,,,"), others)
+    width = bisect(range(MAX_FILE_COLUMNS), False, key=lambda k: b"," * k not in outline)
+    return 12 * len(content) + 150 * min(rows, MAX_ROWS) + 25 * min(rows * width, MAX_FILE_CELLS)
