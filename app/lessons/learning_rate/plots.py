@@ -135,7 +135,7 @@ def bowl(m: LearningRate) -> Plot:
     }
     return Plot(
         "bowl",
-        "Where each rule stops" if stopping else "Your run",
+        "The stops" if stopping else "Your run",
         "Contour map of the loss, with the descent up to step [[step]]. Your loss is [[loss]].",
         Axis("intercept w₀"),
         Axis("slope w₁"),
