@@ -1,11 +1,10 @@
-"""The course: its parts and their lessons, in order."""
+"""The lessons that mathviz comes with."""
 
 from importlib import import_module
-from typing import Any
 
-from .engine.lesson import Lesson
+from .engine.catalog import Catalog
 
-# Each name is a module in lessons/.
+# Each name is a folder in lessons/.
 _COURSE = {
     "Probability": ["distributions", "bayes"],
     "Linear algebra": ["dot_product", "least_squares"],
@@ -15,19 +14,9 @@ _COURSE = {
     "Putting it together": ["workbench"],
 }
 
-PARTS: dict[str, list[Lesson[Any]]] = {
-    part: [import_module(f".lessons.{name}.view", __package__).LESSON for name in names]
-    for part, names in _COURSE.items()
-}
-LESSONS = {lesson.slug: lesson for lessons in PARTS.values() for lesson in lessons}
-
-
-def part_of(lesson: Lesson[Any]) -> str:
-    return next(part for part, lessons in PARTS.items() if lesson in lessons)
-
-
-def neighbors(lesson: Lesson[Any]) -> tuple[Lesson[Any] | None, Lesson[Any] | None]:
-    """The lessons before and after this one."""
-    course = [None, *LESSONS.values(), None]
-    place = course.index(lesson)
-    return course[place - 1], course[place + 1]
+LESSONS = Catalog(
+    {
+        part: [import_module(f".lessons.{name}.view", __package__).LESSON for name in names]
+        for part, names in _COURSE.items()
+    }
+)

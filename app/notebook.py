@@ -1,18 +1,18 @@
 """A live lesson inside Jupyter."""
 
-import asyncio
+import socket
 import threading
 from dataclasses import dataclass
 from functools import cache
 from html import escape
 
-from tornado.netutil import bind_sockets
+import uvicorn
 
 from mathviz.models.shared.base import Model
 
 from .catalog import LESSONS
 from .server.options import Options
-from .server.site import listen, make_site
+from .server.run import configure, make_site
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def show(model: Model, height: int = 680) -> Embedded:
 
 @cache
 def _server() -> str:
-    sockets = bind_sockets(0, "127.0.0.1")
-    serving = listen(make_site(Options()), sockets, on_ready=lambda: None)
-    threading.Thread(target=asyncio.run, args=[serving], daemon=True).start()
-    return f"http://127.0.0.1:{sockets[0].getsockname()[1]}"
+    listener = socket.create_server(("127.0.0.1", 0))
+    server = uvicorn.Server(configure(make_site(Options()).application))
+    threading.Thread(target=server.run, args=[[listener]], daemon=True).start()
+    return f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -14,7 +14,7 @@ import psutil
 
 from benchmarks.crowd import CLASS, SETTINGS, Crowd, ms, onlooker, percentile
 from benchmarks.visitor import TurnedAway, Visitor, fetch
-from mathviz.app.cli.main import allow_many_connections
+from mathviz.app.cli.serve import allow_many_connections
 from tests.serving import running_server
 
 

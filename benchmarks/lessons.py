@@ -16,7 +16,8 @@ from benchmarks.delay import delayed
 from benchmarks.timing import Timed, print_table
 from mathviz.app.catalog import LESSONS
 from mathviz.app.engine.lesson import Lesson
-from mathviz.app.engine.scene import Packer, scene_of
+from mathviz.app.engine.scene import scene_of
+from mathviz.app.engine.wire import Packer
 from mathviz.models.shared.settings import Count
 from tests.serving import launch_chromium, running_server
 

@@ -53,7 +53,10 @@ window.watch = { input: 0, first: 0, frames: [] };
   };
   let hooked = false;
   const look = (records) => {
-    if (window.Bokeh && !hooked) hookBokeh((hooked = true));
+    if (window.Bokeh && !hooked) {
+      hooked = true;
+      hookBokeh();
+    }
     for (const plot of document.querySelectorAll(".js-plotly-plot:not([data-watched])")) {
       if (!plot.on) continue;
       plot.dataset.watched = "";

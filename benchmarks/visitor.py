@@ -1,15 +1,14 @@
-"""A visitor without a browser: fetches the page, then speaks Bokeh's protocol as the page does."""
+"""A visitor without a browser: fetches the page, then sends the requests that a page would."""
 
 import asyncio
 import gzip
 import json
 import re
-from itertools import count
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from tornado.httpclient import AsyncHTTPClient, HTTPRequest, HTTPResponse
-from tornado.websocket import WebSocketClientConnection, websocket_connect
+from websockets import ClientConnection, ConnectionClosed, connect
 
 PATIENCE = 60  # seconds
 
@@ -18,107 +17,90 @@ class TurnedAway(Exception):
     """The server gave this HTTP status, or closed the websocket with this code."""
 
 
-async def fetch(url: str, **headers: str) -> HTTPResponse:
-    client = AsyncHTTPClient(force_instance=True)  # The shared one would queue visitors.
+@dataclass
+class Response:
+    code: int
+    headers: dict[str, str]
+    body: bytes
+
+
+async def fetch(url: str, **headers: str) -> Response:
+    """Barely parsed, so that a crowd takes little of the CPU that it shares with the server."""
+    address = urlsplit(url)
+    reader, writer = await asyncio.open_connection(address.hostname, address.port)
     try:
-        return await client.fetch(
-            url,
-            headers=headers,
-            raise_error=False,
-            decompress_response=False,
-            connect_timeout=PATIENCE,
-            request_timeout=PATIENCE,
-        )
+        lines = [f"{name}: {value}" for name, value in {"Host": address.netloc, **headers}.items()]
+        path = address._replace(scheme="", netloc="").geturl() or "/"
+        writer.write("\r\n".join([f"GET {path} HTTP/1.1", *lines, "", ""]).encode())
+        async with asyncio.timeout(PATIENCE):
+            status, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
+            found = dict(line.split(": ", 1) for line in lines)
+            body = await reader.readexactly(int(found["content-length"]))
+        return Response(int(status.split()[1]), found, body)
     finally:
-        client.close()
+        writer.close()
 
 
 class Visitor:
-    socket: WebSocketClientConnection
-    token = ""
+    socket: ClientConnection
 
     def __init__(self, site: str, link: str) -> None:
-        self.url = urlsplit(site + link)
-        self.models: dict[str, str] = {}
-        self._ids = count(1)
+        self.site, self.link = site, link
+        self.slug, _, self.query = link.removeprefix("/").partition("?")
+        self.host = urlsplit(site).netloc
 
     async def open(self, assets: bool = False) -> Visitor:
-        """With `assets`, also download what the page names, as a browser with no cache does."""
-        page = await fetch(self.url.geturl(), **{"Accept-Encoding": "gzip"})
-        if page.code != 200:
-            raise TurnedAway(page.code)
-        html = gzip.decompress(page.body).decode()
-        self.token = re.findall(r'"token": "(.+?)"', html)[0]
+        """With `assets`, also download all that a browser with no cache does."""
+        html = gzip.decompress(await self._get(self.site + self.link)).decode()
         if assets:
-            await self._download(set(re.findall(r'(?:src|href)="([^"]*/static/[^"]+)"', html)))
+            for path in re.findall(r'"([^"]*/static/[^"]+)"', html):
+                await self._get(f"http://{self.host}{path}")
+            for path in re.findall(r'rel="(?:prev|next)" href="([^"]+)"', html):
+                await self._get(f"http://{self.host}{path}", Referer=self.site + self.link)
         return await self.connect()
 
-    async def _download(self, paths: set[str]) -> None:
-        """Over one kept connection, and unparsed, so that the crowd itself takes little CPU."""
-        reader, writer = await asyncio.open_connection(self.url.hostname, self.url.port)
-        try:
-            for path in paths:
-                headers = f"Host: {self.url.netloc}\r\nAccept-Encoding: gzip"
-                writer.write(f"GET {path} HTTP/1.1\r\n{headers}\r\n\r\n".encode())
-                head = (await reader.readuntil(b"\r\n\r\n")).decode()
-                if (status := int(head.split()[1])) != 200:
-                    raise TurnedAway(status)
-                await reader.readexactly(int(re.findall(r"Content-Length: (\d+)", head)[0]))
-        finally:
-            writer.close()
+    async def _get(self, url: str, **headers: str) -> bytes:
+        response = await fetch(url, **{"Accept-Encoding": "gzip"}, **headers)
+        if response.code != 200:
+            raise TurnedAway(response.code)
+        return response.body
 
-    async def connect(self, origin: str = "") -> Visitor:
-        address = self.url._replace(scheme="ws", path=f"{self.url.path}/ws").geturl()
-        headers = {"Origin": origin or f"http://{self.url.netloc}"}
-        request = HTTPRequest(
-            address, headers=headers, connect_timeout=PATIENCE, request_timeout=PATIENCE
+    async def connect(self, origin: Any = None) -> Visitor:
+        self.socket = await connect(
+            f"ws{self.site.removeprefix('http')}/ws",
+            origin=origin or f"http://{self.host}",
+            open_timeout=PATIENCE,
+            ping_interval=None,
+            max_queue=None,
+            compression=None,
+            proxy=None,
         )
-        self.socket = await websocket_connect(request, subprotocols=["bokeh", self.token or "none"])
-        assert self.socket.protocol is not None
-        assert self.socket.protocol.stream is not None
-        self._stream = self.socket.protocol.stream
-        self._stream.set_nodelay(True)
-        await self.receive("ACK")
-        self.send("PULL-DOC-REQ", {})
-        document = (await self.receive("PULL-DOC-REPLY"))["doc"]
-        self.models = {root["attributes"]["name"]: root["id"] for root in document["roots"]}
+        await self.ask("Open", lesson=self.slug, query=self.query)
         return self
 
-    def send(self, kind: str, content: dict[str, Any]) -> None:
-        for part in ({"msgid": str(next(self._ids)), "msgtype": kind}, {}, content):
-            self.socket.write_message(json.dumps(part))
+    async def receive(self) -> Any:
+        line = ""
+        try:
+            async with asyncio.timeout(PATIENCE):
+                while not line.endswith("\n"):
+                    line += await self.socket.recv(decode=True)
+        except ConnectionClosed:
+            raise TurnedAway(self.socket.close_code) from None
+        return json.loads(line)["reply"]
 
-    async def receive(self, kind: str) -> Any:
-        """The content of the next message of this kind."""
-        while True:
-            parts = []
-            for _ in range(3):
-                async with asyncio.timeout(PATIENCE):
-                    part = await self.socket.read_message()
-                if part is None:
-                    self.close()
-                    raise TurnedAway(self.socket.close_code)
-                parts.append(part)
-            if json.loads(parts[0])["msgtype"] == kind:
-                return json.loads(parts[2])
+    async def send(self, kind: str, **fields: Any) -> None:
+        try:
+            await self.socket.send(json.dumps({"type": kind, **fields}))
+        except ConnectionClosed:
+            raise TurnedAway(self.socket.close_code) from None
 
-    def set(self, model: str, attribute: str, value: Any) -> None:
-        change = {"model": {"id": self.models[model]}, "attr": attribute, "new": value}
-        self.send("PATCH-DOC", {"events": [{"kind": "ModelChanged", **change}]})
-
-    async def ask(self, **request: Any) -> Any:
-        """Send a request, and return the scene or answer."""
-        self.set("channel", "request", json.dumps({"id": next(self._ids), **request}))
-        events = (await self.receive("PATCH-DOC"))["events"]
-        await self.receive("OK")  # Left unread, it would keep pings from being answered.
-        reply = json.loads(next(event["new"] for event in events if event["attr"] == "scene"))
-        return reply.get("scene", reply)
+    async def ask(self, kind: str = "Refresh", **fields: Any) -> Any:
+        await self.send(kind, **fields)
+        return await self.receive()
 
     async def change(self, setting: str, text: str) -> Any:
-        self.set(setting, "value", text)
-        return await self.ask()
+        return await self.ask("Change", name=setting, text=text)
 
     def close(self) -> None:
         """Leave at once, with no closing handshake to wait for."""
-        self.socket.close()
-        self._stream.close()
+        self.socket.transport.abort()

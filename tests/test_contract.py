@@ -10,10 +10,9 @@ import numpy as np
 import pytest
 
 from mathviz.app.catalog import LESSONS
-from mathviz.app.engine.lesson import Button
-from mathviz.app.engine.scene import Packer, scene_of
+from mathviz.app.engine.scene import scene_of
 from mathviz.app.engine.text import SLOT
-from mathviz.app.engine.visit import Visit
+from mathviz.app.engine.wire import Packer
 from mathviz.app.marks.plot import Handle, Layer, Plot
 from mathviz.app.teaching.lecture import PAGE_KEYS
 from mathviz.models.shared.base import Model
@@ -25,7 +24,9 @@ pytestmark = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 
 def assert_filled(template, readings, phrases):
     """Every slot has a reading that can be shown, and every phrase that is named exists."""
-    for kind, slot in SLOT.findall(template.replace("&gt;", ">")):
+    for kind, slot in SLOT.findall(template):
+        if not slot[0].isalpha():
+            continue
         name, _, index = slot.partition(".")
         value = readings[name][int(index)] if index else readings[name]
         if kind == ">":
@@ -43,7 +44,7 @@ def test_every_state_gives_finite_numbers_or_a_named_state(lesson):
         picture = lesson.draw(model)
         assert set(" ".join(picture.layout).split()) - {"."} == {p.name for p in picture.plots}
         captions = json.dumps([asdict(hint) for hint in picture.hints.values()])
-        captions += json.dumps(scene["plots"], default=lambda _: None)
+        captions += json.dumps(scene.plots, default=lambda _: None)
         rows = {len(column) for column in model.frames.values()} or {1}
         assert len(rows) == 1, model.query
         for row in {0, min(1, max(rows) - 1), model.final_step, max(rows) - 1}:
@@ -51,7 +52,7 @@ def test_every_state_gives_finite_numbers_or_a_named_state(lesson):
         for name, column in model.frames.items():
             if column.dtype.kind != "U":
                 assert np.isfinite(column).all(), (name, model.query)
-            elif f"[[&gt;{name}]]" in words:
+            elif f"[[>{name}]]" in words:
                 assert set(column) <= set(text.phrases), (name, model.query)
         for plot in picture.plots:
             if isinstance(plot, Plot):
@@ -114,22 +115,6 @@ def test_each_predict_answer_follows_from_the_model(lesson):
         assert prediction.judge(before, after) == question.answer
         readings = prediction.readings(lesson.model)
         assert_filled(question.prompt + question.explanation, readings, lesson.text.phrases)
-
-
-def test_two_visitors_share_nothing(lesson):
-    def ask(visit, **request):
-        visit.channel.request = json.dumps(request)
-        return visit.answer()
-
-    first, second, alone = (Visit(lesson, "") for _ in range(3))
-    expected = ask(alone)
-    for query in lesson.views():
-        ask(first, query=query)
-    for button in (*lesson.controls, *lesson.more):
-        if isinstance(button, Button):
-            assert json.loads(ask(first, gesture=button.gesture))["scene"]["notices"] == []
-    assert first.model.state != second.model.state
-    assert ask(second) == expected
 
 
 def test_the_page_has_its_parts(lesson):

@@ -3,8 +3,7 @@ import re
 from pathlib import Path
 from textwrap import dedent
 
-from mathviz.app.engine.tables import Shelf
-from mathviz.app.teaching.lecture import read_lectures
+from mathviz.app.teaching.course import read_course
 from tools import link_keys
 
 ROOT = Path(__file__).parents[1]
@@ -26,7 +25,11 @@ def test_the_teaching_pages_lecture_loads(tmp_path):
         r"```markdown\n(.*?) *```", (ROOT / "docs/teaching.md").read_text("utf-8"), re.S
     )
     (file := tmp_path / "week3.md").write_text(dedent(example[1]))
-    assert [entry.steps for entry in read_lectures([file], Shelf())["week3"].entries] == [5, 3, 0]
+    assert [entry.steps for entry in read_course(lectures=[file]).lectures["week3"].entries] == [
+        5,
+        3,
+        0,
+    ]
 
 
 def test_the_docs_link_to_files_that_exist():

@@ -1,9 +1,10 @@
-"""What a lesson declares. The shell makes the page from this."""
+"""What a lesson declares. Every host makes its pages from this."""
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, Literal
 
 from mathviz.models.shared.base import Model, Values
@@ -75,6 +76,7 @@ class Lesson[M: Model]:
     """`controls` show at first and `more` fold away; both name settings or are buttons.
 
     A `heavy` lesson can take more than a few milliseconds to draw, so it does that in a thread.
+    `display` names the settings that only choose how a state is shown. Presets leave them alone.
     """
 
     slug: str
@@ -86,11 +88,16 @@ class Lesson[M: Model]:
     presets: Mapping[str, Settings]
     predictions: Sequence[Prediction[M]]
     heavy: bool = False
+    display: Sequence[str] = ()
+
+    @property
+    def folder(self) -> Path:
+        """Where `draw` is written. The lesson's text and pictures lie beside it."""
+        return Path(inspect.getfile(self.draw)).parent
 
     @cached_property
     def text(self) -> Text:
-        source = files("mathviz.app.lessons") / self.slug.replace("-", "_") / "text.md"
-        return parse_text(source.read_text("utf-8"))
+        return parse_text((self.folder / "text.md").read_text("utf-8-sig"))
 
     @property
     def has_run(self) -> bool:

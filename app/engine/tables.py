@@ -1,40 +1,30 @@
-"""Where a link's table comes from: the lecturer's shelf, or the visitor's own upload."""
+"""Where a link's table comes from: the lecturer, or the visitor's own upload."""
 
 import csv
 import threading
 from base64 import b64decode
+from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import blake2b
-from pathlib import Path
-from typing import Any
 
 from mathviz.data.dataset import Dataset
 from mathviz.data.tables.limits import check_bytes
-from mathviz.data.tables.table import MAX_BYTES, Table, TableError, read_table
+from mathviz.data.tables.table import Table, TableError, read_table
 from mathviz.models.shared.base import Refused
 from mathviz.models.shared.own_table import TableModel
 
-from ..server.options import StartError
+from .messages import ColumnPreview, Preview
 
 OWN = "mine:"  # followed by a fingerprint of the file
 # A data set's fits keep scaled copies of its rows for a while.
 _COPIES = 3
 
 
-class Shelf:
+class SharedTables:
     """The lecturer's tables, and the memory that all visitors' own tables may take together."""
 
-    def __init__(self, folder: Path | None = None, memory: int = 0) -> None:
-        self.tables: dict[str, Table] = {}
-        for path in sorted(folder.iterdir()) if folder else ():
-            if path.is_file() and not path.name.startswith((".", "~$")):
-                if path.stem in self.tables:
-                    raise StartError(f"{path}: another file is also called {path.stem}.")
-                try:
-                    with path.open("rb") as file:
-                        self.tables[path.stem] = read_table(file.read(MAX_BYTES + 1))
-                except TableError as error:
-                    raise StartError(f"{path}: {error}") from None
+    def __init__(self, tables: Mapping[str, Table] = {}, memory: int = 0) -> None:
+        self.tables = tables
         self.dataset = lru_cache(8)(choose)
         self._free = memory
         self._lock = threading.Lock()
@@ -63,11 +53,11 @@ def choose(table: Table, target: str, features: str, one_feature: bool) -> Datas
     return table.dataset(target, names)
 
 
-class Desk:
-    """One visitor's tables. They are held in memory only, and only until `forget`."""
+class VisitorTables:
+    """One visitor's tables. They are held in memory only, and only until `close`."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
+    def __init__(self, shared: SharedTables) -> None:
+        self.shared = shared
         self.arriving = bytearray()
         self.own: dict[str, Table] = {}  # the one in use, and the one that was read last
         self._chosen: tuple[tuple[str, str, str], Dataset, int] | None = None
@@ -101,23 +91,15 @@ class Desk:
             raise
         return name
 
-    def preview(self, name: str) -> dict[str, Any]:
+    def preview(self, name: str) -> Preview:
         """How each column was read."""
         table = self.find(name)
-        return {
-            "table": name,
-            "rows": table.rows,
-            "sheets": table.sheets.offered,
-            "columns": [
-                {"name": c.name, "kind": c.kind, "note": c.note, "examples": list(c.examples)}
-                for c in table.columns
-            ],
-            "usable": [column.name for column in table.columns if column.suggested],
-            "notes": table.notes,
-        }
+        columns = [ColumnPreview(c.name, c.kind, c.note, list(c.examples)) for c in table.columns]
+        usable = [column.name for column in table.columns if column.suggested]
+        return Preview(name, table.rows, table.sheets.offered, columns, usable, table.notes)
 
     def find(self, name: str) -> Table:
-        if table := self.own.get(name) or self.shelf.tables.get(name):
+        if table := self.own.get(name) or self.shared.tables.get(name):
             return table
         if name.startswith(OWN):
             raise TableError("This link was made on someone's own table, and needs that same file.")
@@ -132,11 +114,11 @@ class Desk:
         self._account()
         if not model.table:
             return
-        table, shared = self.find(model.table), model.table in self.shelf.tables
-        dataset = (self.shelf.dataset if shared else choose)(table, *key[1:], model.one_feature)
+        table, is_shared = self.find(model.table), model.table in self.shared.tables
+        dataset = (self.shared.dataset if is_shared else choose)(table, *key[1:], model.one_feature)
         if len(dataset.y) < model.fewest_rows:
             raise TableError(f"This lesson needs at least {model.fewest_rows} complete rows.")
-        size = 0 if shared else _COPIES * (dataset.X.nbytes + dataset.y.nbytes)
+        size = 0 if is_shared else _COPIES * (dataset.X.nbytes + dataset.y.nbytes)
         self._account(size)
         model.dataset, self._chosen = dataset, (key, dataset, size)
         try:
@@ -145,7 +127,7 @@ class Desk:
             model.dataset = None
             raise TableError(f"These columns are too far apart in scale. {refusal}") from None
 
-    def forget(self) -> None:
+    def close(self) -> None:
         self.own, self._chosen = {}, None
         self.arriving.clear()
         self._account()
@@ -154,5 +136,5 @@ class Desk:
         if chosen is None:
             chosen = self._chosen[2] if self._chosen else 0
         size = len(self.arriving) + sum(table.nbytes for table in self.own.values()) + chosen
-        self.shelf.take(size - self._held)
+        self.shared.take(size - self._held)
         self._held = size

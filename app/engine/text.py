@@ -1,4 +1,4 @@
-"""A lesson's Markdown text, as HTML whose slots the browser fills.
+"""A lesson's text, taken apart into its sections. All of it is still Markdown.
 
 docs/adding-a-lesson.md describes the sections and the slots.
 """
@@ -8,40 +8,39 @@ import pkgutil
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from latex2mathml.converter import convert
-from markdown_it import MarkdownIt
-from markupsafe import Markup
-from mdit_py_plugins.attrs import attrs_plugin
-from mdit_py_plugins.deflist import deflist_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers.python import PythonLexer
-
-SLOT = re.compile(r"\[\[([=>]?)([A-Za-z]\w*(?:\.\d+)?)\]\]")
+# The groups are the kind (= for exact, > for a phrase) and the reading's name or a number.
+# The scripts get this pattern through `python -m tools.script_types`.
+SLOT = re.compile(r"\[\[([=>]?)([A-Za-z]\w*(?:\.\d+)?|-?\d[\d.]*(?:e[-+]?\d+)?)\]\]")
 _VARIANTS = re.compile(r"^# if table\n(.*?)^# else\n(.*?)^# end(?:\n|\Z)", re.M | re.S)
+
+
+class TextError(ValueError):
+    """A mistake in a lesson's text, at the first place where `near` stands."""
+
+    def __init__(self, message: str, near: str = "") -> None:
+        super().__init__(message)
+        self.near = near
 
 
 @dataclass(frozen=True)
 class Question:
-    prompt: Markup
+    prompt: str
     options: list[str]
     answer: str
-    explanation: Markup
+    explanation: str
 
 
 @dataclass(frozen=True)
 class Text:
     title: str
     leads: dict[str, str]
-    sections: dict[str, Markup]
-    status: Markup
-    phrases: dict[str, Markup]
-    script: str
-    table_script: str
-    listing: Markup
+    sections: dict[str, str]
+    status: str
+    phrases: dict[str, str]
+    code: str
     questions: dict[str, Question]
 
     def lead(self, state: Mapping[str, Any]) -> str:
@@ -52,50 +51,51 @@ class Text:
                 return words
         return self.leads[""]
 
+    @cached_property
+    def script(self) -> str:
+        return _with_sources(_VARIANTS.sub(r"\2", self.code))
+
+    @cached_property
+    def table_script(self) -> str:
+        """The variant of the script that reads the learner's table."""
+        return _with_sources(_VARIANTS.sub(r"\1", self.code))
+
 
 def parse_text(source: str) -> Text:
-    head, *rest = re.split(r"^## (.+)\n", source, flags=re.MULTILINE)
+    head, *rest = re.split(r"^## (.+?) *\n", source + "\n", flags=re.MULTILINE)
     sections = dict(zip(rest[::2], rest[1::2], strict=True))
-    title, lead, *others = filter(None, head.removeprefix("# ").split("\n"))
+    if len(lines := head.strip().splitlines()) < 2 or not lines[0].startswith("# "):
+        raise TextError("The text must start with “# A question?” and a line on what to do first.")
+    for heading in ("Status", "Intuition", "Math", "Code"):
+        if heading not in sections:
+            raise TextError(f"The section “## {heading}” is missing.")
+    title, lead, *others = filter(None, lines)
+    for line in others:
+        if not re.match(r"- \w+(=\S+)?: ", line):
+            raise TextError("A further lead is written as “- view=table: Edit a cell.”", line)
     phrases = re.findall(r"^- (\w+):(.*(?:\n  .*)*)", sections.pop("Phrases", ""), re.MULTILINE)
-    code = sections.pop("Code").strip().removeprefix("```python").strip("`\n")
-    table_script, script = (
-        _with_sources(_VARIANTS.sub(part, code)).rstrip() for part in (r"\1", r"\2")
-    )
-    listing = _listing(script)
-    if table_script != script:  # tabs.js swaps it in.
-        listing += Markup("<template>{}</template>").format(_listing(table_script))
-    questions = {
-        heading.removeprefix("Predict: "): _question(sections.pop(heading))
-        for heading in list(sections)
-        if heading.startswith("Predict: ")
-    }
     return Text(
-        title=title,
+        title=title.removeprefix("# "),
         leads={"": lead} | dict(line.removeprefix("- ").split(": ", 1) for line in others),
-        status=_inline(sections.pop("Status")),
-        phrases={name: _inline(words) for name, words in phrases},
-        script=script,
-        table_script=table_script,
-        listing=listing,
-        questions=questions,
-        sections={heading: render(body) for heading, body in sections.items()},
+        status=" ".join(sections.pop("Status").split()),
+        phrases={name: " ".join(words.split()) for name, words in phrases},
+        code=sections.pop("Code").strip().removeprefix("```python").strip("`\n"),
+        questions={
+            heading.removeprefix("Predict: "): _question(heading, sections.pop(heading))
+            for heading in list(sections)
+            if heading.startswith("Predict: ")
+        },
+        sections=sections,
     )
 
 
-def render(markdown: str) -> Markup:
-    return Markup(_MARKDOWN.render(markdown))
-
-
-def _inline(markdown: str) -> Markup:
-    return Markup(_MARKDOWN.renderInline(" ".join(markdown.split())))
-
-
-def _question(body: str) -> Question:
-    prompt, options, explanation = re.split(r"((?:^- \[.\] .*\n)+)", body, flags=re.MULTILINE)
-    marked = re.findall(r"- \[(.)\] (.*)", options)
-    (answer,) = (option for mark, option in marked if mark == "x")
-    return Question(render(prompt), [option for _, option in marked], answer, render(explanation))
+def _question(heading: str, body: str) -> Question:
+    prompt, *rest = re.split(r"((?:^- \[.\] .*\n)+)", body, flags=re.MULTILINE)
+    marked = re.findall(r"- \[(.)\] (.*)", rest[0]) if len(rest) == 2 else []
+    right = [option for mark, option in marked if mark == "x"]
+    if len(right) != 1:
+        raise TextError("A question needs one list of options, with one “- [x]”.", f"## {heading}")
+    return Question(prompt, [option for _, option in marked], right[0], rest[1])
 
 
 def _with_sources(script: str) -> str:
@@ -105,26 +105,4 @@ def _with_sources(script: str) -> str:
         lambda match: inspect.getsource(pkgutil.resolve_name(match[1])).rstrip(),
         script,
         flags=re.MULTILINE,
-    )
-
-
-def _listing(script: str) -> Markup:
-    # A slot passes through the highlighter disguised as a name, which keeps it in one piece.
-    disguised = SLOT.sub(r"SLOT_\2_", script)
-    html = highlight(disguised, PythonLexer(), HtmlFormatter(nowrap=True))
-    return Markup(re.sub(r"SLOT_(\w+)_", r"[[=\1]]", html))
-
-
-def _mathml(latex: str, options: dict[str, Any]) -> str:
-    latex = SLOT.sub(lambda slot: rf"\text{{{slot[0]}}}", latex)
-    mathml = convert(latex, display="block" if options["display_mode"] else "inline")
-    return re.sub(r'mathcolor="(\w+)"', r'class="in-\1"', mathml)
-
-
-_MARKDOWN = (
-    MarkdownIt("commonmark")
-    .enable("table")
-    .use(deflist_plugin)
-    .use(attrs_plugin, spans=True)
-    .use(dollarmath_plugin, renderer=_mathml, double_inline=True)
-)
+    ).rstrip()

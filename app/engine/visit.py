@@ -1,29 +1,24 @@
-"""One visitor's model, widgets and Bokeh document."""
+"""One visitor's lesson and state. A host carries its messages."""
 
-import json
 import logging
 import math
+from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote_plus
 
-from bokeh.core.properties import String
-from bokeh.document import Document
-from bokeh.model import DataModel
-from panel.io.state import state
-
 from mathviz.data.tables.table import TableError
-from mathviz.models.shared.base import Refused
+from mathviz.models.shared.base import Model, Refused
 from mathviz.models.shared.own_table import TableModel
 
+from . import messages as m
+from .catalog import Catalog
 from .lesson import Lesson, Weight
-from .scene import Packer, scene_of
-from .tables import Desk, Shelf
-from .widgets import control_for
+from .scene import scene_of
+from .tables import SharedTables, VisitorTables
+from .wire import Packer
 
 log = logging.getLogger(__name__)
 FAILED = "Something went wrong with that change, so it was undone."
-Request = dict[str, Any]
-LONGEST_REQUEST = 2**16  # as for a link; only a piece of a file may be longer
 
 
 def names_table(query: str) -> bool:
@@ -32,127 +27,109 @@ def names_table(query: str) -> bool:
     return any(key == "table" and value for key, _, value in pairs)
 
 
-class Channel(DataModel):
-    """Every request from the browser gets exactly one reply. `version` is that of the scripts."""
-
-    request = String()
-    scene = String()
-    version = String()
-
-
 class Visit:
+    """Its first request is `Open`, and each further `Open` moves it to another lesson."""
+
+    lesson: Lesson[Any]
+    model: Model
+
     def __init__(
-        self, lesson: Lesson[Any], query: str, shelf: Shelf | None = None, version: str = ""
+        self, catalog: Catalog, tables: SharedTables | None = None, version: str = ""
     ) -> None:
-        self.lesson = lesson
-        self.model, _ = lesson.model.from_query(query)
-        self.desk = Desk(shelf or Shelf())
-        self.document = Document()
-        self.channel = Channel(name="channel", version=version)
-        self._shown = self.model.state
-        self._notices: list[str] = []
+        self.catalog, self.version = catalog, version
+        self.tables = VisitorTables(tables or SharedTables())
         self._packer = Packer()
 
-        names = [name for name in (*lesson.controls, *lesson.more) if isinstance(name, str)]
-        self.controls = {name: control_for(self.model, name) for name in names}
-        with self.document.models.freeze():
-            self.document.add_root(self.channel)
-            for name, control in self.controls.items():
-                control.bind(self.model, self._refuse)
-                root = control.get_root(self.document, preprocess=False)
-                root.name = name
-                self.document.add_root(root)
-
-    def close(self) -> None:
-        """Let go of all that is large now, without waiting for the garbage collector."""
-        for root in self.document.roots:
-            state._views.pop(root.id, None)  # Panel's only hold on the visit
-        self.desk.forget()
-        self.model.forget()
-        if isinstance(self.model, TableModel):
-            self.model.dataset = None
-        self.channel.update(request="", scene="")
-
-    def take_request(self) -> Request:
-        """The request on the channel. Raises ValueError for what no page sends."""
-        text = str(self.channel.request)
-        request = json.loads(text)
-        if not isinstance(request, dict):
-            raise ValueError("Not a request")
-        if len(text) > LONGEST_REQUEST and request.get("table") != "piece":
-            raise ValueError("Too long a request")
-        return request
-
-    def weight(self, request: Request) -> Weight:
-        brings_table = "table" in request or names_table(str(request.get("query", "")))
-        return self.lesson.weight(bool(brings_table or getattr(self.model, "table", "")))
-
-    def answer(self, request: Request | None = None) -> str:
-        """Carry out a request, by default the channel's. The reply is as a rule a packed scene."""
-        request = self.take_request() if request is None else request
+    def answer(self, request: m.Request) -> m.Reply:
+        """Carry out a request. A change that fails is undone, and its scene says why."""
+        if isinstance(request, m.Open):
+            return self._open(request)
+        if not hasattr(self, "model"):
+            raise m.BadRequest("No lesson is open")
+        before = self.model.state
         try:
-            if "has" in request:
-                self._packer = Packer(map(str, request["has"]))
-            if "table" in request:
-                return json.dumps({"id": request.get("id"), "answer": self._on_table(request)})
-            self._apply(request)
-            return self._pack(request)
+            if isinstance(request, m.TableRequest):
+                return self._on_table(request)
+            return self._scene(self._change(request))
         except (Refused, TableError) as refusal:
             problem = str(refusal)
         except Exception:
             log.exception("Could not answer a change in %s", self.lesson.slug)
             problem = FAILED
-        if "table" in request:
-            return json.dumps({"id": request.get("id"), "answer": {"problem": problem}})
-        self.model.param.update(self._shown)
-        self._refuse([problem])
-        return self._pack(request)
+        if isinstance(request, m.TableRequest):
+            return m.Problem(problem)
+        self.model.param.update(before)
+        return self._scene([problem])
 
-    def reply(self, scene: str) -> None:
-        """Bring the widgets up to date, and put the scene on the channel."""
-        for control in self.controls.values():
-            control.follow(self.model)
-        self.channel.update(scene=scene)
+    def answer_packed(self, request: m.Request) -> str:
+        """The reply as it goes on the wire."""
+        reply = self.answer(request)
+        return self._packer.pack(reply)
 
-    def _refuse(self, notices: list[str]) -> None:
-        self._notices = (self._notices + notices)[-8:]
+    def weight(self, request: m.Request) -> Weight:
+        if isinstance(request, m.Open) or not hasattr(self, "model"):
+            return "light"
+        brings_table = (
+            isinstance(request, m.TableRequest)
+            or (isinstance(request, m.Load) and names_table(request.query))
+            or (isinstance(request, m.Change) and request.name == "table")
+        )
+        return self.lesson.weight(brings_table or bool(getattr(self.model, "table", "")))
 
-    def _apply(self, request: Request) -> None:
-        if "query" in request:
-            model, notices = self.lesson.model.from_query(request["query"])
-            self.model.param.update(model.state)
-            self._refuse(notices)
-        if "cursor" in request:
-            self.model.read({self.model.cursor: str(request["cursor"])})
-        if "gesture" in request:
-            method = getattr(self.model, str(request["gesture"]), None)
-            numbers = [float(number) for number in request.get("numbers", ())]
-            if not (hasattr(method, "is_gesture") and all(map(math.isfinite, numbers))):
-                raise Refused("This lesson cannot do that.")
-            if isinstance(self.model, TableModel):
-                self.desk.supply(self.model)
-            method(*numbers)  # type: ignore[misc]
+    def close(self) -> None:
+        """Give back the memory that the visitor's tables took."""
+        self.tables.close()
 
-    def _on_table(self, request: Request) -> dict[str, Any]:
+    def _open(self, request: m.Open) -> m.Opened:
+        if request.lesson not in self.catalog:
+            raise m.BadRequest("No such lesson")
+        self.lesson = self.catalog[request.lesson]
+        self.model, _ = self.lesson.model.from_query(request.query)
+        self._packer = Packer(request.has)
+        return m.Opened(self.version)
+
+    def _change(self, request: m.StateRequest) -> list[str]:
+        """Returns the notices about values that were refused."""
+        if isinstance(request, m.Load):
+            loaded, notices = self.lesson.model.from_query(request.query)
+            self.model.param.update(loaded.state)
+            if request.gesture:
+                self._call(request.gesture, ())
+            return notices
+        if request.cursor is not None:
+            self.model.read({self.model.cursor: repr(request.cursor)})
+        match request:
+            case m.Change(name, text):
+                return self.model.read({name: text})
+            case m.Gesture(name, numbers):
+                self._call(name, numbers)
+        return []
+
+    def _call(self, gesture: str, numbers: tuple[float, ...]) -> None:
+        method: Any = getattr(type(self.model), gesture, None)
+        if not (hasattr(method, "is_gesture") and all(map(math.isfinite, numbers))):
+            raise Refused("This lesson cannot do that.")
+        if isinstance(self.model, TableModel):
+            self.tables.supply(self.model)
+        method(self.model, *numbers)
+
+    def _on_table(self, request: m.TableRequest) -> m.Reply:
         """The steps of getting a table in or out. None of them changes the picture."""
         if not isinstance(self.model, TableModel):
             raise Refused("This lesson takes no table.")
-        match request["table"]:
-            case "piece":
-                self.desk.receive(request["piece"], int(request["offset"]))
-            case "read":
-                return self.desk.preview(self.desk.read(request.get("sheet"), self.model.table))
-            case "preview":
-                return self.desk.preview(request["name"])
-            case "csv":
-                self.desk.supply(self.model)
-                return {"csv": self.model.dataset.to_csv().decode()}
-            case "forget":
-                self.desk.forget()
-        return {}
+        match request:
+            case m.TablePiece(offset, piece):
+                self.tables.receive(piece, offset)
+            case m.ReadTable(sheet):
+                return self.tables.preview(self.tables.read(sheet, self.model.table))
+            case m.PreviewTable(name):
+                return self.tables.preview(name)
+            case m.ExportTable():
+                self.tables.supply(self.model)
+                return m.Csv(self.model.dataset.to_csv().decode())
+            case m.ForgetTable():
+                self.tables.close()
+        return m.Done()
 
-    def _pack(self, request: Request) -> str:
-        scene = scene_of(self.lesson, self.model, self.desk)
-        packed = self._packer.pack({**scene, "notices": self._notices, "id": request.get("id")})
-        self._notices, self._shown = [], self.model.state
-        return packed
+    def _scene(self, notices: list[str]) -> m.Scene:
+        return replace(scene_of(self.lesson, self.model, self.tables), notices=notices)

@@ -1,16 +1,18 @@
-"""The scripts, styles and fonts that pages load, prepared once and held in memory."""
+"""The scripts, styles, fonts and pictures that pages load. Each is prepared when first needed."""
 
 import gzip
-import re
+import json
 from base64 import b64encode
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import blake2b
-from importlib.resources import files
-from pathlib import PurePath
+from pathlib import Path
 
+from xxhash import xxh3_64_hexdigest
+
+from ..engine.catalog import Catalog
 from ..marks import theme
-from .fonts import math_font, text_font
+from .fonts import MATH, TEXT, package_folder
 
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _TYPES |= {".woff": "font/woff", ".webp": "image/webp"}
@@ -18,12 +20,23 @@ _TYPES |= {".woff": "font/woff", ".webp": "image/webp"}
 
 @dataclass(frozen=True)
 class Asset:
-    content: bytes
-    media_type: str
+    """`source` stands for the content in `version`, where making the content is slow."""
+
+    name: str
+    make: Callable[[], bytes]
+    source: str = ""
+
+    @cached_property
+    def content(self) -> bytes:
+        return self.make()
+
+    @property
+    def media_type(self) -> str:
+        return _TYPES[Path(self.name).suffix]
 
     @cached_property
     def gzipped(self) -> bytes:
-        return gzip.compress(self.content, mtime=0)
+        return gzip.compress(self.content, 6, mtime=0)
 
     @cached_property
     def data_url(self) -> str:
@@ -31,56 +44,49 @@ class Asset:
 
     @cached_property
     def version(self) -> str:
-        return blake2b(self.content, digest_size=6).hexdigest()
+        return xxh3_64_hexdigest(self.source.encode() or self.content)[:12]
+
+    @property
+    def path(self) -> str:
+        """The address under the site's root. It changes with the content."""
+        return f"static/{self.name}?v={self.version}"
 
 
-class Bundle:
-    def __init__(self) -> None:
-        assets = files("mathviz.assets")
-        scripts = {
-            f"{folder}/{path.name}": path.read_bytes()
-            for folder in ("page", "plot", "transport")
-            for path in (assets / "scripts" / folder).iterdir()
-            if PurePath(path.name).suffixes == [".js"]
-        }
-        styles = sorted((assets / "styles").iterdir(), key=lambda path: path.name)
-        contents = {
-            **scripts,
-            **{path.name: path.read_bytes() for path in (assets / "pictures").iterdir()},
-            **{
-                f"{folder.name.replace('_', '-')}-{path.name}": path.read_bytes()
-                for folder in files("mathviz.app.lessons").iterdir()
-                if folder.is_dir()
-                for path in folder.iterdir()
-                if path.name.endswith(".webp")
-            },
-            "bokeh.min.js": (files("bokeh") / "server/static/js/bokeh.min.js").read_bytes(),
-            "site.css": theme.stylesheet().encode() + b"".join(s.read_bytes() for s in styles),
-            "icon.svg": (assets / "icon.svg").read_bytes(),
-            "text.woff": text_font(),
-            "math.woff": math_font(),
-        }
-        self.assets = {
-            name: Asset(content, _TYPES[PurePath(name).suffix])
-            for name, content in contents.items()
-        }
-        self.modules = sorted(name.removesuffix(".js") for name in scripts)
-        self._imports = {
-            name: re.findall(
-                r'^import .* from "#(.+)";', scripts[f"{name}.js"].decode(), re.MULTILINE
-            )
-            for name in self.modules
-        }
-        versions = "".join(self.assets[name].version for name in sorted(scripts))
-        self.version = blake2b(versions.encode(), digest_size=6).hexdigest()
+ASSETS = package_folder("mathviz.assets")
 
-    def imported_by(self, module: str) -> set[str]:
-        """A module and all that it needs at once. What it imports later loads when asked for."""
-        needed = {module}
-        for name in self._imports[module]:
-            needed |= self.imported_by(name)
-        return needed
 
-    def path(self, name: str) -> str:
-        """The asset's address under the site's root. It changes with the content."""
-        return f"static/{name}?v={self.assets[name].version}"
+def assets_for(catalog: Catalog) -> dict[str, Asset]:
+    files = {
+        "bokeh.min.js": package_folder("bokeh") / "server/static/js/bokeh.min.js",
+        "icon.svg": ASSETS / "icon.svg",
+        **{path.name: path for path in ASSETS.glob("pictures/*.webp")},
+        **{
+            f"{slug}-{path.name}": path
+            for slug, lesson in catalog.items()
+            for path in lesson.folder.glob("*.webp")
+        },
+    }
+    assets = [
+        *(Asset(name, path.read_bytes) for name, path in files.items()),
+        Asset("lesson.js", _modules),
+        Asset("site.css", _styles),
+        Asset("text.woff", TEXT.woff, TEXT.key),
+        Asset("math.woff", MATH.woff, MATH.key),
+    ]
+    return {asset.name: asset for asset in assets}
+
+
+def _styles() -> bytes:
+    sheets = sorted(ASSETS.glob("styles/[0-9]*.css"))
+    return theme.stylesheet().encode() + b"".join(path.read_bytes() for path in sheets)
+
+
+def _modules() -> bytes:
+    """Every module, unchanged, in one file. The browser's own import map links them."""
+    sources = {
+        f"#{path.parent.name}/{path.stem}": path.read_text("utf-8")
+        for path in sorted(ASSETS.glob("scripts/*/[a-z]*.js"))
+        if not path.stem.endswith(".test")
+    }
+    loader = (ASSETS / "scripts/loader.js").read_text("utf-8")
+    return f"{loader}\nstartModules({json.dumps(sources, ensure_ascii=False)});\n".encode()

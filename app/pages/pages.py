@@ -1,55 +1,71 @@
 """The HTML of each page."""
 
 import json
+from base64 import b64encode
 from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import replace
 from functools import cache, cached_property
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from mathviz.data.tables.table import MAX_BYTES
+from mathviz.data.tables.limits import MAX_BYTES
 
-from ..catalog import LESSONS, PARTS, neighbors, part_of
 from ..engine.lesson import Button, Lesson
-from ..engine.scene import Packer, scene_of
-from ..engine.tables import Desk, Shelf
-from ..engine.text import SLOT, render
-from ..engine.widgets import control_for
+from ..engine.scene import scene_of
+from ..engine.tables import VisitorTables
+from ..engine.text import SLOT
+from ..engine.wire import Packer
 from ..marks.theme import COLORS
-from ..teaching.lecture import PAGE_KEYS, Lecture
-from .bundle import Bundle
+from ..teaching.course import Course
+from ..teaching.lecture import PAGE_KEYS
+from . import typeset
+from .bundle import ASSETS, assets_for
 
 _TEMPLATES = Environment(
-    loader=PackageLoader("mathviz.assets"),
+    loader=FileSystemLoader([ASSETS / "templates", ASSETS / "scripts"]),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
 )
+_TEMPLATES.filters |= {
+    "block": typeset.block,
+    "inline": typeset.inline,
+    "listing": typeset.listing,
+    "base64": lambda content: b64encode(content).decode(),
+}
 
 
 class Pages:
-    """The pages of a site whose home page is at `root`."""
+    """The pages of a site whose home page is at `root`.
 
-    def __init__(
-        self, root: str = "/", shelf: Shelf | None = None, lectures: Mapping[str, Lecture] = {}
-    ) -> None:
-        self.root, self.shelf, self.lectures = root, shelf or Shelf(), lectures
-        self.bundle = Bundle()
+    `transport` names the module in assets/scripts/transport that carries a page's messages.
+    """
+
+    def __init__(self, course: Course, root: str = "/", transport: str = "websocket") -> None:
+        self.course, self.root, self.transport = course, root, transport
+        self.assets = assets_for(course.catalog)
+
+    @property
+    def version(self) -> str:
+        """A page and a Python with different versions do not understand each other."""
+        return self.assets["lesson.js"].version
 
     @cached_property
     def home(self) -> str:
-        return self._render("home.html", lectures=self.lectures.values(), tables=self.shelf.tables)
+        return self._render("home.html")
 
     @cached_property
     def guide(self) -> str:
-        text = (files("mathviz.app.pages") / "guide.md").read_text("utf-8")
-        return self._render("guide.html", text=render(text))
+        text = Path(__file__).with_name("guide.md").read_text("utf-8")
+        return self._render("guide.html", text=text)
 
     @cached_property
     def full(self) -> str:
@@ -58,36 +74,35 @@ class Pages:
     def error(self, heading: str, message: str) -> str:
         return self._render("error.html", heading=heading, message=message)
 
-    def lesson(self, lesson: Lesson[Any], query: str, token: str = "", saved: bool = False) -> str:
+    def lesson(self, lesson: Lesson[Any], query: str, saved: bool = False) -> str:
         """A lesson in the state of a link. The page holds its first scene.
 
         A `saved` page also holds its scripts and fonts, and never looks for a server.
         """
         model, notices = lesson.model.from_query(query)
-        desk = Desk(self.shelf)
-        try:
-            scene = Packer().pack({**scene_of(lesson, model, desk), "notices": notices})
-        finally:
-            desk.forget()
+        with closing(VisitorTables(self.course.tables)) as tables:
+            scene = Packer().pack(replace(scene_of(lesson, model, tables), notices=notices))
         keys = {key: value for key, value in parse_qsl(query) if key in PAGE_KEYS}
+        catalog, place = self.course.catalog, None if saved else self._place(keys)
+        site = {"root": self.root, "version": self.version, "pageKeys": keys, "place": place}
+        site |= {"transport": "" if saved else self.transport, "lessons": list(catalog)}
         return self._render(
             "lesson.html",
             saved=saved,
             lesson=lesson,
             lead=lesson.text.lead(model.state),
-            part=part_of(lesson),
-            neighbors=(None, None) if saved else neighbors(lesson),
+            part=catalog.part_of(lesson),
+            neighbors=(None, None) if saved else catalog.neighbors(lesson),
             scene=_inside_script(scene),
+            config=_inside_script(json.dumps(site | _config(lesson))),
             keys=keys,
-            place=None if saved else self._place(keys),
-            tables=list(self.shelf.tables),
-            session={"token": token, "version": self.bundle.version},
-            **_unchanging(lesson.slug),
+            place=place,
+            **_controls(lesson),
         )
 
     def _place(self, keys: Mapping[str, str]) -> dict[str, Any] | None:
         """Where in a lecture this page stands, if in any."""
-        if lecture := self.lectures.get(keys.get("lecture", "")):
+        if lecture := self.course.lectures.get(keys.get("lecture", "")):
             numbers = {str(number): number for number in range(1, len(lecture.entries) + 1)}
             if number := numbers.get(keys.get("entry", "")):
                 return lecture.place(number)
@@ -95,36 +110,44 @@ class Pages:
 
     def _render(self, template: str, saved: bool = False, **context: Any) -> str:
         def asset(name: str) -> str:
-            return (
-                self.bundle.assets[name].data_url if saved else self.root + self.bundle.path(name)
-            )
+            return self.assets[name].data_url if saved else self.root + self.assets[name].path
 
-        shared = {"root": self.root, "bundle": self.bundle, "parts": PARTS, "asset": asset}
-        return _TEMPLATES.get_template(template).render(**shared, saved=saved, **context)
+        return _TEMPLATES.get_template(template).render(
+            root=self.root,
+            assets=self.assets,
+            asset=asset,
+            parts=self.course.catalog.parts,
+            tables=self.course.tables.tables,
+            lectures=self.course.lectures.values(),
+            saved=saved,
+            **context,
+        )
 
 
 @cache
-def _unchanging(slug: str) -> dict[str, Any]:
-    """The parts of a lesson's page that no link alters."""
-    lesson = LESSONS[slug]
-    model = lesson.model()
+def _controls(lesson: Lesson[Any]) -> dict[str, Any]:
     macros: Any = _TEMPLATES.get_template("controls.html").module
+    settings = lesson.model.settings()
 
-    def faces(items: Any) -> Markup:
+    def html(items: Any) -> Markup:
         return Markup().join(
-            macros.button(item)
-            if isinstance(item, Button)
-            else macros.control(control_for(model, item))
+            macros.button(item) if isinstance(item, Button) else macros.control(settings[item])
             for item in items
         )
 
+    presets = {name: lesson.model(**preset).query for name, preset in lesson.presets.items()}
+    return {"controls": html(lesson.controls), "more": html(lesson.more), "presets": presets}
+
+
+@cache
+def _config(lesson: Lesson[Any]) -> dict[str, Any]:
+    """What the scripts need to know of a lesson, whatever its link."""
     predictions = []
     for prediction in lesson.predictions:
         before, after = prediction.models(lesson.model)
         question = lesson.text.questions[prediction.name]
-        words = question.prompt + question.explanation
-        quoted = {name.split(".")[0] for _, name in SLOT.findall(words)}
         readings = prediction.readings(lesson.model)
+        quoted = _quoted(question.prompt + question.explanation, readings, lesson.text.phrases)
         predictions.append(
             {
                 "before": before.query,
@@ -133,13 +156,24 @@ def _unchanging(slug: str) -> dict[str, Any]:
                 "values": {name: np.asarray(readings[name]).tolist() for name in sorted(quoted)},
             }
         )
-    config = {"slug": slug, "predictions": predictions, "colors": COLORS, "maxBytes": MAX_BYTES}
     return {
-        "controls": faces(lesson.controls),
-        "more": faces(lesson.more),
-        "presets": {name: lesson.model(**preset).query for name, preset in lesson.presets.items()},
-        "config": _inside_script(json.dumps(config)),
+        "slug": lesson.slug,
+        "display": lesson.display,
+        "predictions": predictions,
+        "colors": COLORS,
+        "maxBytes": MAX_BYTES,
     }
+
+
+def _quoted(words: str, readings: Mapping[str, Any], phrases: Mapping[str, str]) -> set[str]:
+    """The readings that a text shows, itself or through its phrases."""
+    names = set()
+    for kind, slot in SLOT.findall(words):
+        if (name := slot.partition(".")[0]) in readings:
+            names.add(name)
+        if kind == ">":
+            names |= _quoted(phrases[readings[name]], readings, phrases)
+    return names
 
 
 def _inside_script(text: str) -> Markup:

@@ -1,11 +1,12 @@
 """The count of visitors, over all workers."""
 
-from collections.abc import MutableSequence
+from collections.abc import Iterator, MutableSequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 
 @dataclass
-class Room:
+class Capacity:
     """A place is held by an open websocket alone, so a page that never connects costs none.
 
     Each worker writes only its own entry of `counts`, which needs no lock that could die with it.
@@ -19,17 +20,11 @@ class Room:
     def is_full(self) -> bool:
         return sum(self.counts) >= self.places
 
-    @property
-    def is_ahead(self) -> bool:
-        """Whether another worker has fewer visitors than this one."""
-        return self.counts[self.worker] > min(self.counts)
-
-    def enter(self) -> bool:
+    @contextmanager
+    def place(self) -> Iterator[bool]:
+        """Gives whether there was one."""
         self.counts[self.worker] += 1  # First, so that two workers cannot both take the last place.
-        if sum(self.counts) > self.places:
-            self.leave()
-            return False
-        return True
-
-    def leave(self) -> None:
-        self.counts[self.worker] -= 1
+        try:
+            yield sum(self.counts) <= self.places
+        finally:
+            self.counts[self.worker] -= 1

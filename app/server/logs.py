@@ -32,7 +32,5 @@ def start_logging() -> None:
     handler.addFilter(_is_news)
     logging.basicConfig(handlers=[handler])
     logging.disable(logging.DEBUG)
-    # Panel would print a widget's value with its fault. The socket logs that fault too.
-    logging.getLogger("panel.reactive").disabled = True
     logging.captureWarnings(True)
     logging.getLogger("mathviz").setLevel(logging.INFO)

@@ -4,10 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 
-class StartError(Exception):
-    """A mistake in what the host gave. The message says where it is."""
-
-
 @dataclass(frozen=True)
 class Options:
     """`prefix` is empty, or a path such as /mathviz. `table_memory` is in bytes."""
@@ -18,3 +14,4 @@ class Options:
     table_memory: int = 1000 * 10**6
     lectures: tuple[Path, ...] = ()
     data: Path | None = None
+    lessons: tuple[Path, ...] = ()

@@ -1,6 +1,5 @@
-"""Several server processes on one port. One that dies is replaced."""
+"""Several server processes on one port. Uvicorn replaces one that dies or hangs."""
 
-import contextlib
 import gc
 import logging
 import multiprocessing
@@ -9,77 +8,83 @@ import signal
 import threading
 import time
 from collections.abc import Callable
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
 from socket import socket
 from typing import Any
 
-from .capacity import Room
+import psutil
+from starlette.applications import Starlette
+from uvicorn.supervisors import Multiprocess
+
+from .capacity import Capacity
 from .logs import start_logging
-from .options import Options, StartError
+from .options import Options
+from .run import configure, make_site, tune_interpreter
 
 log = logging.getLogger(__name__)
-# Not fork: the table library's threads do not survive one.
-_SPAWN = multiprocessing.get_context("spawn")
 
 
-def supervise(sockets: list[socket], options: Options, on_ready: Callable[[], None]) -> None:
+def serve(sockets: list[socket], options: Options, on_ready: Callable[[], None]) -> None:
     """Run the workers until this process is interrupted."""
-    counts: Any = _SPAWN.RawArray("i", options.workers)
-    workers: dict[int, BaseProcess] = {}
-
-    def start(number: int) -> Connection[Any, Any]:
-        counts[number] = 0  # A dead worker's visitors need their places to come back to.
-        report, childs_end = _SPAWN.Pipe(duplex=False)
-        room = Room(options.max_visitors, counts, number)
-        worker = _SPAWN.Process(target=_work, args=(sockets, options, room, childs_end))
-        worker.start()
-        workers[number] = worker
-        childs_end.close()
-        return report
-
-    try:
-        for report in [start(number) for number in range(options.workers)]:
-            if problem := _hear(report):
-                raise StartError(problem)
-        on_ready()
-        while True:
-            wait([worker.sentinel for worker in workers.values()])
-            for number, worker in list(workers.items()):
-                if not worker.is_alive():
-                    log.warning(
-                        "Worker %d ended with code %s; replacing it", number, worker.exitcode
-                    )
-                    if problem := _hear(start(number)):
-                        log.error(problem)
-                        time.sleep(1)
-    finally:
-        for worker in workers.values():
-            worker.terminate()
-        for worker in workers.values():
-            worker.join()
+    make_site(options)  # so that a mistake in the lecturer's files is reported once, and here
+    gc.enable()
+    worker = _Worker(options)
+    listeners: list[Any] = [_Shared(listener, worker.capacity) for listener in sockets]
+    config = configure(worker, workers=options.workers, timeout_worker_healthcheck=30)
+    supervisor = Multiprocess(config, listeners)
+    on_ready()
+    supervisor.run()
 
 
-def _hear(report: Connection[Any, Any]) -> str:
-    """Wait until a worker is ready, and return what kept it from that, if anything."""
-    with report, contextlib.suppress(EOFError):
-        return str(report.recv())
-    return "A worker could not start."
+class _Worker:
+    """Each worker gets a copy, and calls it to make its application."""
+
+    def __init__(self, options: Options) -> None:
+        shared = multiprocessing.get_context("spawn")
+        counts: Any = shared.RawArray("i", options.workers)
+        self.options, self.capacity = options, Capacity(options.max_visitors, counts)
+        self.owners = shared.Array("i", options.workers)  # the process behind each count
+
+    def __call__(self) -> Starlette:
+        start_logging()
+        threading.Thread(target=_end_with_parent, daemon=True).start()
+        with self.owners.get_lock():
+            owners = list(self.owners[:])
+            number = next(n for n, pid in enumerate(owners) if not (pid and psutil.pid_exists(pid)))
+            self.owners[number] = os.getpid()
+        if owners[number]:
+            log.warning("Worker %d ended, and was replaced", number)
+        self.capacity.worker = number
+        self.capacity.counts[number] = 0  # A dead worker's visitors need places to come back to.
+        site = make_site(self.options, self.capacity)
+        tune_interpreter()
+        return site.application()
 
 
-def _work(
-    sockets: list[socket], options: Options, room: Room, report: Connection[Any, Any]
-) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The supervisor stops us.
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    start_logging()
-    gc.disable()  # until `serve` has built the site
-    from .site import serve
+class _Listener(socket):
+    """Left to race for connections, the same worker would win most visitors.
 
-    try:
-        serve(sockets, options, lambda: report.send(""), room)
-    except StartError as error:
-        report.send(str(error))
+    So a clearly fuller one gives the others a head start, and still accepts if they are busy.
+    """
+
+    def __init__(self, listener: socket, capacity: Capacity) -> None:
+        super().__init__(fileno=listener.detach())
+        self.capacity = capacity
+
+    def accept(self) -> tuple[socket, Any]:
+        counts = self.capacity.counts
+        if counts[self.capacity.worker] > 1.1 * min(counts):
+            time.sleep(0.001)
+        return super().accept()
+
+
+class _Shared:
+    """Arrives in a worker as a `_Listener`."""
+
+    def __init__(self, listener: socket, capacity: Capacity) -> None:
+        self.arguments = listener, capacity
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Listener, self.arguments
 
 
 def _end_with_parent() -> None:

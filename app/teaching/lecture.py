@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,10 @@ from markdown_it.token import Token
 from mathviz.models.shared.base import Model
 from mathviz.models.shared.own_table import TableModel
 
-from ..catalog import LESSONS
+from ..engine.catalog import Catalog
+from ..engine.errors import SetupError
 from ..engine.lesson import Lesson
-from ..engine.tables import Desk, Shelf
-from ..server.options import StartError
+from ..engine.tables import SharedTables, VisitorTables
 
 # Keys of a link that concern the page and not the lesson.
 PAGE_KEYS = ("present", "embed", "hide", "camera", "lecture", "entry")
@@ -61,47 +62,50 @@ class Lecture:
         }
 
 
-def open_link(link: str, shelf: Shelf) -> tuple[Lesson[Any], Model, str]:
+def open_link(link: str, catalog: Catalog, tables: SharedTables) -> tuple[Lesson[Any], Model, str]:
     """The lesson, model and query of a full address or a path. A `ValueError` says why not."""
     address = urlsplit(link.strip())
     slug = address.path.rstrip("/").rpartition("/")[2]
-    if slug not in LESSONS:
-        raise ValueError(f"There is no lesson “{slug}”. The lessons are {', '.join(LESSONS)}.")
-    model, notices = LESSONS[slug].model.from_query(address.query)
+    if slug not in catalog:
+        raise ValueError(f"There is no lesson “{slug}”. The lessons are {', '.join(catalog)}.")
+    model, notices = catalog[slug].model.from_query(address.query)
     if notices:
         raise ValueError(" ".join(notices).replace("Ignored ", "Bad value "))
+    if unknown := {key for key, _ in parse_qsl(address.query)} - {*model.settings(), *PAGE_KEYS}:
+        raise ValueError(f"/{slug} has no setting called {', '.join(sorted(unknown))}.")
     if isinstance(model, TableModel):
-        desk = Desk(shelf)
-        desk.supply(model)
-        desk.forget()
-    return LESSONS[slug], model, address.query
+        with closing(VisitorTables(tables)) as borrowed:
+            borrowed.supply(model)
+    return catalog[slug], model, address.query
 
 
-def read_lectures(paths: Sequence[Path], shelf: Shelf) -> dict[str, Lecture]:
+def read_lectures(
+    paths: Sequence[Path], catalog: Catalog, tables: SharedTables
+) -> dict[str, Lecture]:
     """The host's lectures and then the shipped ones, by their names in links."""
     lectures: dict[str, Lecture] = {}
     for path in (*paths, *_SHIPPED):
         name = path.stem
         while name in lectures:
             name += "-2"
-        lectures[name] = _read(path, name, shelf)
+        lectures[name] = _read(path, name, catalog, tables)
     return lectures
 
 
-def _read(path: Path, name: str, shelf: Shelf) -> Lecture:
+def _read(path: Path, name: str, catalog: Catalog, tables: SharedTables) -> Lecture:
     try:
         tokens = MarkdownIt().parse(path.read_text("utf-8-sig"))
     except UnicodeDecodeError:
-        raise StartError(f"{path}: save the file as UTF-8 text.") from None
+        raise SetupError(f"{path}: save the file as UTF-8 text.") from None
     titles = [tokens[i + 1].content for i, t in enumerate(tokens) if t.type == "heading_open"]
     entries, problems = [], []
     for line, parts in _items(tokens):
         try:
-            entries.append(_entry(parts, shelf))
+            entries.append(_entry(parts, catalog, tables))
         except ValueError as error:
             problems.append(f"{path}, line {line}: {error}")
     if problems or not entries:
-        raise StartError("\n".join(problems) or f"{path}: there is no list of links in it.")
+        raise SetupError("\n".join(problems) or f"{path}: there is no list of links in it.")
     return Lecture(name, titles[0] if titles else path.stem, entries)
 
 
@@ -112,16 +116,13 @@ def _items(tokens: list[Token]) -> Iterator[tuple[int, list[Token]]]:
             yield token.map[0] + 1, content.children or []
 
 
-def _entry(parts: list[Token], shelf: Shelf) -> Entry:
+def _entry(parts: list[Token], catalog: Catalog, tables: SharedTables) -> Entry:
     links = [str(part.attrs["href"]) for part in parts if part.type == "link_open"]
     words = "".join(" " if part.type == "softbreak" else part.content for part in parts)
     link = next(iter(links or _BARE_LINK.findall(words)), None)
     if not link:
         raise ValueError("This item has no link. Write it as [Caption](/loss-bowl?rate=0.1).")
-    lesson, model, query = open_link(link, shelf)
-    if unknown := {key for key, _ in parse_qsl(query)} - {*model.settings(), *PAGE_KEYS}:
-        raise ValueError(f"/{lesson.slug} has no setting called {', '.join(sorted(unknown))}.")
-
+    lesson, model, query = open_link(link, catalog, tables)
     count = _STEPS.search(words)
     steps = int(count[1]) if count else 0
     first = model.cursor_row if lesson.has_run else 0

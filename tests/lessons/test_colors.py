@@ -2,9 +2,10 @@
 
 import pytest
 
-from mathviz.app.catalog import PARTS
+from mathviz.app.catalog import LESSONS
 from mathviz.app.marks.plot import Label, Layer, Plot
 
+PARTS = LESSONS.parts
 BEFORE_PENALTIES = [*PARTS["Probability"], *PARTS["Linear algebra"], *PARTS["Descent"]]
 
 

@@ -14,8 +14,9 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from mathviz.app.engine.scene import Packer, scene_of
+from mathviz.app.engine.scene import scene_of
 from mathviz.app.engine.text import SLOT
+from mathviz.app.engine.wire import Packer
 from mathviz.app.lessons.paths import view as paths
 from mathviz.app.lessons.workbench import view as workbench
 from mathviz.app.marks.plot import Plot
@@ -64,7 +65,7 @@ def test_an_awkward_table_gives_finite_numbers_or_a_named_state(name):
         model = lesson.model(dataset=dataset, **settings)
         scene, text = scene_of(lesson, model), lesson.text
         Packer().pack(scene)
-        captions = json.dumps(scene["plots"], default=lambda _: None)
+        captions = json.dumps(scene.plots, default=lambda _: None)
         assert "[[lam]] " not in captions.replace("= [[lam]]", "")
         words = " ".join([text.status, text.script, captions, *text.sections.values()])
         assert_filled(words, model.readings(), text.phrases)

@@ -10,9 +10,11 @@ import numpy as np
 import pytest
 
 from mathviz.app.catalog import LESSONS
-from mathviz.app.engine.scene import Packer, scene_of
-from mathviz.app.engine.tables import Desk, Shelf
+from mathviz.app.engine.scene import scene_of
+from mathviz.app.engine.tables import SharedTables, VisitorTables
 from mathviz.app.engine.text import SLOT
+from mathviz.app.engine.wire import Packer
+from mathviz.app.teaching.course import read_course
 from mathviz.core.descent.bowl import Bowl
 from mathviz.core.descent.line import LineSummary
 from mathviz.core.linalg.scaling import SCALINGS
@@ -138,7 +140,7 @@ def test_each_state_can_be_shown_and_its_script_prints_its_numbers(
         model = on_table(lesson.model, name, **state)
         scene, readings = scene_of(lesson, model), model.readings()
         Packer().pack(scene)
-        assert_filled(words + json.dumps(scene["plots"], default=str), readings, text.phrases)
+        assert_filled(words + json.dumps(scene.plots, default=str), readings, text.phrases)
         (tmp_path / "mathviz-data.csv").write_bytes(model.dataset.to_csv())
         script = SLOT.sub(lambda slot, r=readings: as_python(r[slot[2]]), text.table_script)
         with contextlib.redirect_stdout(io.StringIO()) as output:
@@ -155,25 +157,25 @@ def test_each_state_can_be_shown_and_its_script_prints_its_numbers(
 def test_a_link_keeps_its_settings_and_gets_the_rest_from_its_table(tmp_path):
     (tmp_path / "years.csv").write_text("year,y\n1990,1\n2000,3\n2010,4\n")
     model, _ = LossBowl.from_query("table=years&scaling=centered&w1=7")
-    scene = scene_of(LESSONS["loss-bowl"], model, Desk(Shelf(tmp_path)))
+    scene = scene_of(LESSONS["loss-bowl"], model, VisitorTables(read_course(data=tmp_path).tables))
     assert (model.scaling, model.w1, model.rate) == ("centered", 7, 0.012)  # 0.8 of 3/200
-    assert (scene["settings"], scene["query"]) == (model.state, model.query)
+    assert (scene.settings, scene.query) == (model.state, model.query)
 
 
 def test_a_desk_gives_back_all_that_it_took():
     content = b"x,gappy,y\n" + b"".join(
         b"%d,%s,%d\n" % (i, b"1" * (i % 3), i * i) for i in range(900)
     )
-    shelf = Shelf(memory=100_000)
-    first, second = Desk(shelf), Desk(shelf)
+    shelf = SharedTables(memory=100_000)
+    first, second = VisitorTables(shelf), VisitorTables(shelf)
     for desk in (first, second):
         desk.arriving += content
         model = Overfitting(table=desk.read(None, ""))
         if desk is second:
             with pytest.raises(TableError, match="no room"):
                 desk.supply(model)
-            first.forget()
+            first.close()
         desk.supply(model)
         assert model.dataset.X.shape == (900, 1)  # Gaps in an unused column cost no rows.
-    second.forget()
+    second.close()
     shelf.take(100_000)

@@ -142,6 +142,7 @@ LESSON = Lesson(
         Button("new_data", "New data"),
         *("w0", "w1", "n", "noise", "offset", "spread", "y_scale", "seed"),
     ),
+    display=["view"],
     presets={
         "Too small": {"rate": 0.004, "step": 40},
         "Just right": {"rate": 0.32, "step": 12},

@@ -58,6 +58,7 @@ LESSON = Lesson(
         Button("new_data", "New data"),
         *("length", *LINE_SETTINGS),
     ),
+    display=["look"],
     presets={
         "Jitter": {"rate": 0.15, "batch": 3, "against": "step", "step": 80},
         "Valley": {"view": "rules", "step": 40},

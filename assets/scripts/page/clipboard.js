@@ -1,9 +1,11 @@
 import { notify } from "#page/notices";
 
-/** Copy text for a button. Unlike navigator.clipboard, this also works on a plain-http host. */
+/** Copy text for a button. Unlike navigator.clipboard, this also works on a plain-http host.
+ * @param {string} text @param {HTMLElement} button */
 export function copy(text, button) {
+  /** @param {ClipboardEvent} event */
   const write = (event) => {
-    event.clipboardData.setData("text/plain", text);
+    event.clipboardData?.setData("text/plain", text);
     event.preventDefault();
   };
   document.addEventListener("copy", write);

@@ -47,13 +47,14 @@ async function savedPage(page) {
 }
 
 async function cleanedTable(page) {
-  const { csv, problem } = await page.connection.ask({ table: "csv" });
-  if (problem) throw new Error(problem);
-  return csv;
+  const reply = await page.connection.ask({ type: "ExportTable" });
+  if (reply.type === "Problem") throw new Error(reply.message);
+  return reply.text;
 }
 
 export function open(page) {
-  const { slug, scene } = page;
+  const { scene } = page;
+  const { slug } = page.config;
   const rows = [...page.plots.values()].map(({ spec, title, picture: figure, moment }) =>
     row(
       title.textContent,

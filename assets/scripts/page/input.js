@@ -1,7 +1,10 @@
-// What the learner's hand does to handles, sliders and tables, and where that goes.
-export class Hand {
+// What the learner does to handles, sliders and tables, and where that goes.
+/** @import { Page } from "#page/lesson" */
+
+export class Input {
   holds = false;
 
+  /** @param {Page} page */
   constructor(page) {
     this.page = page;
   }
@@ -11,9 +14,11 @@ export class Hand {
     return !this.page.predict.asking && !this.page.saved;
   }
 
+  /** @param {PointerEvent} press @param {() => void} [released] */
   holdUntilRelease({ pointerId }, released) {
     this.holds = true;
     const listening = new AbortController();
+    /** @param {PointerEvent} event */
     const release = (event) => {
       if (event.pointerId !== pointerId) return;
       listening.abort();
@@ -21,21 +26,27 @@ export class Hand {
       released?.();
       this.page.showScene();
     };
-    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, { signal: listening.signal });
+    addEventListener("pointerup", release, { signal: listening.signal });
+    addEventListener("pointercancel", release, { signal: listening.signal });
   }
 
-  move(kind, gesture, numbers) {
-    if (this.free) this.page.connection.send({ kind, request: { gesture, numbers } });
+  /** A newer move of the same `kind` replaces one that still waits.
+   * @param {string} kind @param {string} name of the gesture @param {number[]} numbers */
+  move(kind, name, numbers) {
+    if (this.free) this.page.connection.send({ kind, request: { type: "Gesture", name, numbers } });
   }
 
-  press(gesture, numbers) {
-    if (this.free) this.page.connection.ask({ gesture, numbers }, { moves: true });
+  /** @param {string} name of the gesture @param {number[]} numbers */
+  press(name, numbers) {
+    if (this.free) this.page.connection.ask({ type: "Gesture", name, numbers }, { moves: true });
   }
 
+  /** @param {number} step */
   scrub(step) {
     if (!this.page.predict.asking) this.page.player.go(step);
   }
 
+  /** @param {string} kind */
   awaits(kind) {
     return this.page.connection.awaits(kind);
   }

@@ -1,11 +1,15 @@
 // A lesson's page: holds the scene that Python sent, and shows it at the player's step.
-import { showAddress } from "#page/address";
+/** @import { Scene } from "#messages" */
+/** @import { Readings } from "#page/slots" */
+/** @import { Line, Trouble } from "#transport/connection" */
+import { cancelAddress, readAddress, showAddress, withValues } from "#page/address";
 import { wireControls } from "#page/controls";
-import { Hand } from "#page/input";
+import { all, byId } from "#page/dom";
+import { Input } from "#page/input";
 import { clearNotices, notify, showTrouble } from "#page/notices";
 import { Player } from "#page/player";
 import { Predict } from "#page/predict";
-import { wireHall } from "#page/present";
+import { wirePresent } from "#page/present";
 import { setText, template } from "#page/slots";
 import { wireTabs } from "#page/tabs";
 import { currentLook } from "#plot/look";
@@ -14,42 +18,77 @@ import { Table } from "#plot/table";
 import { Connection } from "#transport/connection";
 import { unpack } from "#transport/wire";
 
-const byId = (id) => document.getElementById(id);
+/**
+ * What app/pages/pages.py puts in the page. A saved page has no `transport`.
+ * @typedef {object} Config
+ * @property {string} slug
+ * @property {string} root
+ * @property {string} version
+ * @property {string} transport
+ * @property {string[]} lessons
+ * @property {string[]} display
+ * @property {Record<string, string>} pageKeys
+ * @property {{ first: number, last: number, previous: string | null, next: string | null } | null} place in a lecture
+ * @property {{ before: string, after: string, answer: string, values: Readings }[]} predictions
+ * @property {Record<string, [string, string]>} colors
+ * @property {number} maxBytes
+ */
+
 const root = document.documentElement;
-const stage = document.querySelector(".stage");
-const status = byId("status");
 const READING = 120; // ms
-const NOTHING = { values: {}, frames: {}, plots: [], hints: {}, layout: { areas: ["."] }, row: 0 };
 
-class Page {
+export class Page {
+  /** @type {Map<string, Plot | Table>} */
   plots = new Map();
-  saved = root.classList.contains("saved");
+  stage = all(document, ".stage")[0];
+  status = byId("status");
   changed = false;
+  worded = { step: 0, time: 0 };
+  closing = new AbortController();
+  /** For listeners outside the body, which must end with this lesson. */
+  signal = this.closing.signal;
+  onSettled = () => {};
+  /** Resolves when the first picture stands and Python has answered. @type {Promise<void>} */
+  settled = new Promise((resolve) => {
+    this.onSettled = resolve;
+  });
 
-  constructor(config) {
-    Object.assign(this, config);
-    this.look = currentLook(this.colors);
+  /** @param {Config} config @param {Line} line */
+  constructor(config, line) {
+    this.config = config;
+    this.saved = !config.transport;
+    this.scene = /** @type {Scene} */ (unpack(byId("scene").textContent));
+    readAddress(config.pageKeys);
+    this.look = currentLook(config.colors);
     this.player = new Player((gliding) => {
       this.changed = true;
       if (gliding) this.glide();
       else this.showMoment();
     });
-    this.connection = new Connection(JSON.parse(byId("session").textContent), this);
-    this.hand = new Hand(this);
+    this.connection = new Connection(line, this);
+    this.input = new Input(this);
     this.predict = new Predict(this);
     this.showControls = wireControls(this);
-    this.texts = [template(status), ...(byId("card") ? [template(byId("card"))] : []), wireTabs()];
-    wireHall({ ...this, place: JSON.parse(byId("place").textContent) });
+    this.texts = [...all(document, "#status, #card").map(template), wireTabs()];
+    wirePresent(this);
     for (const name of ["share", "export"]) {
       byId(`open-${name}`)?.addEventListener("click", async () => (await import(`#page/${name}`)).open(this));
     }
     if (byId("data")) this.ownTable = import("#page/own-table").then(({ OwnTable }) => new OwnTable(this));
-    for (const type of ["restyle", "resize"]) addEventListener(type, () => this.restyle());
+    for (const type of ["restyle", "resize"]) addEventListener(type, () => this.restyle(), { signal: this.signal });
 
-    this.take(unpack(byId("scene").textContent), true);
-    stage.dataset.state = "offline";
-    if (this.saved) this.onState();
-    else this.connection.start();
+    this.take(this.scene, true);
+    this.connection.start();
+  }
+
+  /** Make way for another lesson. */
+  close() {
+    this.closing.abort();
+    this.player.playing = false;
+    this.connection.line.user = undefined;
+    cancelAddress();
+    for (const plot of this.plots.values()) plot.remove();
+    this.plots.clear();
   }
 
   /** The value of the setting that the player moves, at the row that it shows. */
@@ -57,88 +96,90 @@ class Page {
     return this.scene.frames[this.scene.cursor]?.[this.player.step] ?? this.scene.settings[this.scene.cursor];
   }
 
+  /** A shorter run hides the wanted step, but does not forget it. */
   cursor() {
     const { cursor, needs } = this.scene;
-    return [cursor, cursor === "step" && !needs ? Math.floor(this.player.wanted) : this.cursorValue];
+    return cursor === "step" && !needs ? Math.floor(this.player.wanted) : this.cursorValue;
   }
 
   query() {
-    return this.scene.query.replace(
-      new RegExp(`(^|&)(${this.scene.cursor})=[^&]*`),
-      `$1$2=${this.cursorValue}`.replace("+", ""),
-    );
+    return withValues(this.scene.query, { [this.scene.cursor]: this.cursorValue });
   }
 
+  /** @returns {Readings} */
   readings() {
     const row = Object.entries(this.scene.frames).map(([name, column]) => [name, column[this.player.step]]);
     return { ...this.scene.settings, ...this.scene.values, ...Object.fromEntries(row) };
   }
 
-  onTable() {
-    return Boolean(this.scene.settings.table);
-  }
-
   onOpen() {
     showTrouble();
-    if (this.ownTable) this.connection.exclusively(async () => (await this.ownTable).restore());
+    const { ownTable } = this;
+    if (ownTable) this.connection.exclusively(async () => (await ownTable).restore());
   }
 
+  /** @param {Trouble} cause */
   onLost(cause) {
     showTrouble(cause);
   }
 
-  onScene(scene, job) {
+  /** @param {Scene} scene @param {boolean} [moves] */
+  onScene(scene, moves) {
     this.changed = true;
     clearNotices();
-    this.take(scene, job.moves);
+    this.take(scene, moves);
   }
 
   /** Tests and benchmarks wait for the stage to be idle. */
   async onState() {
     const state = () => (this.saved ? "idle" : this.connection.state);
-    if (state() === "idle") await Promise.all([...this.plots.values()].map((plot) => plot.built));
-    stage.dataset.state = state();
+    if (state() === "idle") await Promise.all([...this.plots.values()].map((plot) => "built" in plot && plot.built));
+    this.stage.dataset.state = state();
+    if (state() === "idle") this.onSettled();
   }
 
+  /** @param {Scene} scene @param {boolean} [moves] */
   take(scene, moves) {
-    this.scene = { ...NOTHING, ...scene };
-    scene.notices.forEach((text) => notify(text));
+    this.scene = scene;
+    for (const text of scene.notices) notify(text);
     this.player.load(this.scene);
     if (moves || scene.cursor !== "step") Object.assign(this.player, { playing: false, wanted: this.scene.row });
     root.classList.toggle("waiting", Boolean(scene.needs));
-    root.classList.toggle("on-table", this.onTable());
+    root.classList.toggle("on-table", Boolean(scene.settings.table));
     root.classList.toggle("on-own-table", Boolean(scene.settings.table?.startsWith("mine:")));
     if (byId("lead") && scene.lead) setText(byId("lead"), scene.lead);
     if (byId("need")) {
-      byId("need").textContent = scene.needs ?? "";
-      Object.assign(byId("table-note"), { textContent: scene.table ?? "", hidden: !scene.table });
+      byId("need").textContent = scene.needs;
+      Object.assign(byId("table-note"), { textContent: scene.table, hidden: !scene.table });
     }
     this.showScene();
   }
 
   restyle() {
-    const look = currentLook(this.colors);
+    const look = currentLook(this.config.colors);
     if (look.name === this.look.name) return;
     this.look = look;
     this.showScene();
   }
 
   showScene() {
-    const { scene, plots, hand } = this;
+    const { scene, plots, input } = this;
     const grid = byId("plots");
     const { areas, columns, rows } = scene.layout;
+    /** @param {string} sizes */
     const tracks = (sizes) => (sizes || "1fr").replace(/[\d.]+fr/g, "minmax(0, $&)");
     grid.style.cssText = `--areas: "${areas.join('" "')}"; --columns: ${tracks(columns)}; --rows: ${tracks(rows)}`;
-    const kindOf = (spec) => (spec.figure ? Plot : Table);
+    /** @param {object} spec */
+    const kindOf = (spec) => ("figure" in spec ? Plot : Table);
     for (const [name, plot] of plots) {
       if (!scene.plots.some((spec) => spec.name === name && plot instanceof kindOf(spec)) && plots.delete(name))
         plot.remove();
     }
     scene.plots.forEach((spec, i) => {
-      if (!plots.has(spec.name)) plots.set(spec.name, new (kindOf(spec))(hand));
-      const plot = plots.get(spec.name);
+      const plot = plots.get(spec.name) ?? new (kindOf(spec))(input);
+      plots.set(spec.name, plot);
       if (grid.children[i] !== plot.element) grid.insertBefore(plot.element, grid.children[i] ?? null);
-      plot.update(spec, this.look, hand.holds);
+      plot.update(spec, this.look, input.holds);
     });
     if (scene.needs) return;
     this.showControls(this.readings());
@@ -155,7 +196,7 @@ class Page {
     const { step, time } = this.worded;
     if (step !== this.player.step && performance.now() - time > READING) return this.showTextAndPlots();
     const moment = this.moment();
-    for (const plot of this.plots.values()) plot.glide?.(moment);
+    for (const plot of this.plots.values()) if (plot instanceof Plot) plot.glide(moment);
   }
 
   showMoment() {
@@ -165,13 +206,13 @@ class Page {
   }
 
   get streaming() {
-    return this.hand.holds || Boolean(this.player.playing);
+    return this.input.holds || Boolean(this.player.playing);
   }
 
   showTextAndPlots() {
     const moment = this.moment();
     this.worded = { step: this.player.step, time: performance.now() };
-    const { streaming } = this;
+    const { streaming, status } = this;
     // A screen reader hears the status when a drag or Play has ended, not at every frame.
     const resumes = status.ariaLive === "off" && !streaming;
     status.ariaLive = streaming ? "off" : "polite";
@@ -182,5 +223,3 @@ class Page {
     for (const plot of this.plots.values()) plot.show(moment);
   }
 }
-
-new Page(JSON.parse(byId("config").textContent));

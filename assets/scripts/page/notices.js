@@ -1,5 +1,6 @@
 // Short messages above the page.
-const list = document.getElementById("notices");
+/** @import { Trouble } from "#transport/connection" */
+import { all, byId, make } from "#page/dom";
 
 const TROUBLES = {
   gone: "The connection is gone. The player still works, and the rest will be back by itself.",
@@ -8,30 +9,25 @@ const TROUBLES = {
     "Something between you and the server blocks websockets, probably a proxy. The player works, but settings cannot change.",
 };
 
-/** Show a message until it is dismissed, or the next change clears it. */
+/** Show a message until it is dismissed, or the next change clears it. @param {string} text */
 export function notify(text, className = "") {
-  if ([...list.children].some((notice) => notice.firstChild.data === text)) return;
-  const notice = Object.assign(document.createElement("p"), { className });
-  const dismiss = Object.assign(document.createElement("button"), {
-    type: "button",
-    className: "quiet",
-    textContent: "Dismiss",
-  });
-  dismiss.onclick = () => notice.remove();
-  notice.append(text, dismiss);
+  const list = byId("notices");
+  if ([...list.children].some((notice) => notice.firstChild?.textContent === text)) return;
+  const notice = make("p", { className });
+  const onclick = () => notice.remove();
+  notice.append(text, make("button", { type: "button", className: "quiet", textContent: "Dismiss", onclick }));
   list.append(notice);
 }
 
 export function clearNotices() {
-  list.querySelectorAll("p:not(.trouble)").forEach((notice) => notice.remove());
+  for (const notice of all(byId("notices"), "p:not(.trouble)")) notice.remove();
 }
 
-let trouble;
-
-/** Say what is wrong with the connection, once; without a cause, take that back. */
+/** Say what is wrong with the connection, once; without a cause, take that back. @param {Trouble} [cause] */
 export function showTrouble(cause) {
-  if (cause === trouble) return;
-  trouble = cause;
+  const list = byId("notices");
+  if ((cause ?? "") === list.dataset.trouble) return;
+  list.dataset.trouble = cause ?? "";
   list.querySelector(".trouble")?.remove();
   if (cause) notify(TROUBLES[cause], "trouble");
 }

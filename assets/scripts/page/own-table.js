@@ -39,13 +39,19 @@ export class OwnTable {
       event.preventDefault();
       this.offer(new Blob([event.clipboardData.getData("text")]));
     };
-    addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-    addEventListener("drop", (event) => {
-      if (!event.dataTransfer.files.length) return;
-      event.preventDefault();
-      this.showDialog();
-      this.offer(event.dataTransfer.files[0]);
+    addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(), {
+      signal: page.signal,
     });
+    addEventListener(
+      "drop",
+      (event) => {
+        if (!event.dataTransfer.files.length) return;
+        event.preventDefault();
+        this.showDialog();
+        this.offer(event.dataTransfer.files[0]);
+      },
+      { signal: page.signal },
+    );
     for (const button of document.querySelectorAll("[data-table]"))
       button.onclick = () => this.look({ table: button.dataset.table });
     byId("sheet").onchange = ({ target }) => this.look({ file: this.candidate.file, sheet: target.value });
@@ -55,8 +61,9 @@ export class OwnTable {
     byId("forget-table").onclick = () => this.forget();
   }
 
-  ask(request) {
-    return this.page.connection.ask(request);
+  async ask(request) {
+    const reply = await this.page.connection.ask(request);
+    return reply.type === "Problem" ? { problem: reply.message } : reply;
   }
 
   say(message, progress) {
@@ -80,14 +87,14 @@ export class OwnTable {
     for (let offset = 0; offset === 0 || offset < bytes.byteLength; offset += PIECE) {
       this.say("Sending the table…", offset / (bytes.byteLength || 1));
       const answer = await this.ask({
-        table: "piece",
+        type: "TablePiece",
         offset,
         piece: await base64(bytes.slice(offset, offset + PIECE)),
       });
       if (answer.problem) return answer;
     }
     this.say("Reading the table…", -1);
-    return this.ask({ table: "read", sheet });
+    return this.ask({ type: "ReadTable", sheet });
   }
 
   /** On each new connection: send the stored table if the link names it, or names nothing at all. */
@@ -103,7 +110,7 @@ export class OwnTable {
     this.say("");
     if (problem) notify(problem);
     else if (bare) this.apply(stored);
-    else connection.ask({}, { moves: Boolean(scene.needs) });
+    else connection.ask({ type: "Refresh" }, { moves: Boolean(scene.needs) });
   }
 
   dropPreview() {
@@ -128,8 +135,10 @@ export class OwnTable {
   async offer(file) {
     if (!file) return;
     this.dropPreview();
-    if (file.size > this.page.maxBytes)
-      return this.say(`The file is over the limit of ${this.page.maxBytes / 2 ** 20} MB. Keep fewer rows or columns.`);
+    if (file.size > this.page.config.maxBytes)
+      return this.say(
+        `The file is over the limit of ${this.page.config.maxBytes / 2 ** 20} MB. Keep fewer rows or columns.`,
+      );
     // A copy, since the file on disk may change or go.
     const bytes = await file.arrayBuffer().catch(() => this.say("That is not a file that can be read."));
     if (bytes) await this.look({ file: new Blob([bytes]) });
@@ -139,7 +148,7 @@ export class OwnTable {
   async look(source) {
     const turn = (this.turn = {});
     byId("use-table").hidden = true;
-    const preview = await (source.file ? this.upload(source) : this.ask({ table: "preview", name: source.table }));
+    const preview = await (source.file ? this.upload(source) : this.ask({ type: "PreviewTable", name: source.table }));
     if (turn !== this.turn) return;
     this.dropPreview();
     if (preview.problem) return this.say(preview.problem);
@@ -220,7 +229,10 @@ export class OwnTable {
     const row = csvRow(used);
     // No list stands for all the usable columns.
     const keys = new URLSearchParams({ table, target, features: row.length > LONGEST_LIST ? "" : row });
-    const scene = await this.page.connection.ask({ query: String(keys), gesture: "suit_table" }, { moves: true });
+    const scene = await this.page.connection.ask(
+      { type: "Load", query: String(keys), gesture: "suit_table" },
+      { moves: true },
+    );
     return scene.notices[0];
   }
 
@@ -239,7 +251,9 @@ export class OwnTable {
     const linked = this.linked(table);
     const awaited =
       this.page.scene.needs && linked.target === target && sameNames(linked.features ?? withoutTarget(usable), chosen);
-    const problem = awaited ? (await this.page.connection.ask({}, { moves: true })).needs : await this.apply(record);
+    const problem = awaited
+      ? (await this.page.connection.ask({ type: "Refresh" }, { moves: true })).needs
+      : await this.apply(record);
     this.say(problem ?? "");
     if (problem) return;
     if (file) {
@@ -253,7 +267,7 @@ export class OwnTable {
 
   async leave() {
     byId("data").close();
-    await this.page.connection.ask({ query: "" }, { moves: true });
+    await this.page.connection.ask({ type: "Load", query: "" }, { moves: true });
   }
 
   async forget() {
@@ -263,6 +277,6 @@ export class OwnTable {
     await forgetTable().catch(() => {});
     if (this.page.scene.settings.table.startsWith("mine:")) await this.leave();
     byId("data").close();
-    await this.ask({ table: "forget" });
+    await this.ask({ type: "ForgetTable" });
   }
 }

@@ -1,20 +1,23 @@
 // Reset, Back, Step, Play and the scrubber. They reveal a run that is already here.
+/** @import { Scene } from "#messages" */
+import { byId } from "#page/dom";
+
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Player {
   wanted = 0; // A shorter run hides this step, but does not forget it.
   last = 0;
   finalStep = 0;
+  /** @type {object | false} Each press of Play has a token of its own. */
   playing = false;
+  parts = { back: byId("back"), step: byId("step"), play: byId("play"), scrubber: byId("scrubber", HTMLInputElement) };
 
+  /** @param {(gliding?: boolean) => void} onMove */
   constructor(onMove) {
     this.onMove = onMove;
-    this.parts = Object.fromEntries(
-      ["reset", "back", "step", "play", "scrubber"].map((id) => [id, document.getElementById(id)]),
-    );
-    const { reset, back, step, play, scrubber } = this.parts;
+    const { back, step, play, scrubber } = this.parts;
     if (!step) return;
-    reset.onclick = () => this.go(0);
+    byId("reset").onclick = () => this.go(0);
     back.onclick = () => this.go(this.step - 1);
     step.onclick = () => this.go(this.step + 1);
     play.onclick = () => this.toggle();
@@ -32,11 +35,13 @@ export class Player {
     return calm.matches ? Math.floor(position) : position;
   }
 
+  /** @param {Scene} scene */
   load(scene) {
     this.last = Math.max(0, ...Object.values(scene.frames).map((column) => column.length - 1));
-    this.finalStep = scene.finalStep;
+    this.finalStep = scene.final_step;
   }
 
+  /** @param {number} step */
   go(step) {
     this.playing = false;
     this.wanted = Math.max(0, Math.min(step, this.last));
@@ -53,12 +58,14 @@ export class Player {
     if (!this.exists) return;
     this.wanted = this.step === this.last ? 0 : this.step;
     const from = this.wanted;
-    const playing = (this.playing = {});
-    let before;
+    const playing = {};
+    this.playing = playing;
+    let before = 0;
+    /** @param {number} now */
     const frame = (now) => {
       if (this.playing !== playing) return;
       const end = from < this.finalStep ? this.finalStep : this.last;
-      const seconds = Math.min(now - (before ?? now - 16), 100) / 1000;
+      const seconds = Math.min(now - (before || now - 16), 100) / 1000;
       before = now;
       this.wanted += seconds * (4 + 0.6 * this.wanted);
       if (this.wanted >= end) return this.go(end);
@@ -73,11 +80,11 @@ export class Player {
     if (!this.exists) return;
     const { back, step, play, scrubber } = this.parts;
     // Not `disabled`, which would throw the keyboard's focus off the button.
-    back.ariaDisabled = this.position === 0;
-    step.ariaDisabled = this.step === this.last;
+    back.ariaDisabled = `${this.position === 0}`;
+    step.ariaDisabled = `${this.step === this.last}`;
     const label = this.playing ? "Pause" : "Play";
     if (play.textContent !== label) play.textContent = label;
-    scrubber.max = this.last;
-    scrubber.value = this.step;
+    scrubber.max = `${this.last}`;
+    scrubber.valueAsNumber = this.step;
   }
 }

@@ -1,80 +1,113 @@
 // Predict: set a question's state and hide what gives it away; after an answer, run the experiment.
+/** @import { Page } from "#page/lesson" */
+import { withValues } from "#page/address";
+import { all, byId } from "#page/dom";
 import { template } from "#page/slots";
 
 export class Predict {
   asking = false;
   current = -1;
+  card = byId("predict");
+  invitation = all(this.card, ".invitation")[0];
+  questions = all(this.card, ".question");
+  /** The learner's own state, which Close brings back, and the one that Predict last put in its place. */
+  own = "";
+  imposed = "";
 
+  /** @param {Page} page */
   constructor(page) {
-    const { predictions, connection, player } = page;
-    Object.assign(this, { predictions, connection, player, redraw: () => page.showMoment() });
-    this.card = document.getElementById("predict");
-    this.invitation = this.card.querySelector(".invitation");
-    this.questions = [...this.card.querySelectorAll(".question")];
-    for (const button of this.card.querySelectorAll(".ask"))
+    this.page = page;
+    const { predictions } = page.config;
+    for (const button of all(this.card, ".ask")) {
       button.onclick = () => this.ask((this.current + 1) % predictions.length);
+    }
     this.questions.forEach((question, i) => {
       template(question)(predictions[i].values);
-      question.querySelector(".leave").onclick = () => this.leave();
-      for (const option of question.querySelectorAll(".options button")) option.onclick = () => this.answer(option);
+      all(question, ".leave")[0].onclick = () => this.leave();
+      for (const option of all(question, ".options button")) option.onclick = () => this.answer(option);
     });
   }
 
   get options() {
-    return [...this.questions[this.current].querySelectorAll(".options button")];
+    return all(this.questions[this.current], ".options button", HTMLButtonElement);
   }
 
-  setState(query, done) {
-    this.connection.send({ kind: "query", request: { query }, moves: true, done });
+  /** Whether the learner has changed nothing but the player since Predict set the state. */
+  get untouched() {
+    const { query, cursor } = this.page.scene;
+    return withValues(query, { [cursor]: "" }) === withValues(this.imposed, { [cursor]: "" });
   }
 
+  /** @param {string} query @param {() => void} then */
+  setState(query, then) {
+    const done = () => {
+      this.imposed = this.page.scene.query;
+      this.keepingInView(then);
+    };
+    this.page.connection.send({ kind: "query", request: { type: "Load", query }, moves: true, done });
+  }
+
+  /** On a phone the card moves up to the plot while it asks, and the window follows it. @param {() => void} change */
+  keepingInView(change) {
+    change();
+    this.card.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {boolean} asking */
   setAsking(asking) {
     this.asking = asking;
     document.body.classList.toggle("asking", asking);
-    for (const part of document.querySelectorAll("#controls, .folded, #player, .handle, .sheet")) part.inert = asking;
-    this.redraw();
+    for (const part of all(document, "#controls, .folded, #player, .handle, .sheet")) part.inert = asking;
+    this.page.showMoment();
   }
 
-  /** Show one question, or with -1 the invitation. */
-  display(index, answered) {
+  /** Show one question, or with -1 the invitation. @param {number} index */
+  display(index, answered = false) {
     this.invitation.hidden = index >= 0;
     this.questions.forEach((question, i) => {
       question.hidden = i !== index;
+      for (const part of all(question, ".explanation, .ask")) part.hidden = !answered;
     });
-    for (const part of this.questions[index]?.querySelectorAll(".explanation, .ask") ?? []) part.hidden = !answered;
   }
 
+  /** @param {number} index */
   ask(index) {
+    if (!this.own || !this.untouched) this.own = this.page.query();
     this.current = index;
-    this.setState(this.predictions[index].before, () => {
+    this.setState(this.page.config.predictions[index].before, () => {
       this.setAsking(true);
-      this.display(index, false);
+      this.display(index);
       for (const option of this.options) Object.assign(option, { disabled: false, className: "small" });
-      this.options[0].focus();
+      this.options[0].focus({ preventScroll: true });
     });
   }
 
+  /** @param {HTMLElement} chosen */
   answer(chosen) {
-    const { answer, after } = this.predictions[this.current];
+    const { answer, after } = this.page.config.predictions[this.current];
     for (const option of this.options) {
       option.disabled = true;
       option.classList.toggle("chosen", option === chosen);
       option.classList.toggle("right", option.textContent === answer);
     }
     const question = this.questions[this.current];
-    question.querySelector(".mark").textContent =
-      chosen.textContent === answer ? "✓ Right." : `✗ The answer is “${answer}”.`;
+    all(question, ".mark")[0].textContent = chosen.textContent === answer ? "✓ Right." : `✗ The answer is “${answer}”.`;
     this.setState(after, () => {
       this.setAsking(false);
       this.display(this.current, true);
-      question.querySelector(".explanation").focus({ preventScroll: true });
-      this.player.play();
+      all(question, ".explanation")[0].focus({ preventScroll: true });
+      this.page.player.play();
     });
   }
 
+  /** A learner who has gone on from the experiment keeps that newer state. */
   leave() {
-    this.setAsking(false);
-    this.display(-1);
-    this.invitation.querySelector("button").focus();
+    if (this.untouched) this.setState(this.own, () => {});
+    this.own = "";
+    this.keepingInView(() => {
+      this.setAsking(false);
+      this.display(-1);
+      all(this.invitation, "button")[0].focus({ preventScroll: true });
+    });
   }
 }

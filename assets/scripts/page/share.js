@@ -1,9 +1,13 @@
 // The Share dialog: the link, its QR code, and an iframe for a course page.
+/** @import { Page } from "#page/lesson" */
 import { pageKeys } from "#page/address";
 import { copy } from "#page/clipboard";
+import { all, byId } from "#page/dom";
 
-const byId = (id) => document.getElementById(id);
+/** @param {string} id */
+const box = (id) => byId(id, HTMLTextAreaElement);
 
+/** @param {Page} page */
 export function open(page) {
   const camera = pageKeys.has("camera") ? `&camera=${pageKeys.get("camera")}` : "";
   const link = `${location.origin}${location.pathname}?${page.query()}${camera}`;
@@ -14,14 +18,15 @@ export function open(page) {
     height: 680,
   });
   frame.setAttribute("style", "border: 0");
-  byId("link").value = link;
-  byId("snippet").value = frame.outerHTML;
-  byId("qr").src = `qr.svg?link=${encodeURIComponent(link)}`;
-  byId("qr").onerror = () => {
-    byId("qr").alt = "No QR code: the link is too long for one, or the server is gone.";
+  box("link").value = link;
+  box("snippet").value = frame.outerHTML;
+  const qr = byId("qr", HTMLImageElement);
+  qr.src = `${page.config.root}qr.svg?link=${encodeURIComponent(link)}`;
+  qr.onerror = () => {
+    qr.alt = "No QR code: the link is too long for one, or the server is gone.";
   };
   byId("loopback").hidden = !/^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(location.hostname);
-  for (const button of document.querySelectorAll("[data-copies]"))
-    button.onclick = () => copy(byId(button.dataset.copies).value, button);
-  byId("share").showModal();
+  for (const button of all(document, "[data-copies]"))
+    button.onclick = () => copy(box(String(button.dataset.copies)).value, button);
+  byId("share", HTMLDialogElement).showModal();
 }

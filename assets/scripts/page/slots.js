@@ -1,49 +1,58 @@
 // Fills templates from readings. [[name]] is a rounded value, [[=name]] an exact one, [[name.2]] an item,
 // [[0.25]] that number, and [[>name]] the phrase which the value names. Values only ever become text nodes.
+import { byId } from "#page/dom";
 import { exact, short } from "#page/format";
+import { SLOT } from "#page/grammar";
 
-const SLOT = /\[\[(=?)([A-Za-z]\w*(?:\.\d+)?|-?\d[\d.]*(?:e[-+]?\d+)?)\]\]/g;
-const PHRASE = /\[\[>(\w+)\]\]/;
+/** @typedef {Record<string, any>} Readings */
 
+/** @param {string} template @param {Readings} readings @param {(value: any) => string} round */
 export function fill(template, readings, round = short) {
-  return template.replace(SLOT, (slot, precise, name) => {
+  return template.replace(SLOT, (slot, kind, /** @type {string} */ name) => {
     const value = /^[A-Za-z]/.test(name) ? name.split(".").reduce((from, key) => from?.[key], readings) : Number(name);
-    return value === undefined ? slot : precise ? exact(value) : round(value);
+    return value === undefined || kind === ">" ? slot : kind ? exact(value) : round(value);
   });
 }
 
+/** @param {Node} node @param {string} text */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** Find the slots under an element once, and return the function that refills them. */
+/** Find the slots under an element once, and return the function that refills them. @param {Node} element */
 export function template(element) {
+  /** @type {((readings: Readings) => void)[]} */
   const parts = [];
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   const nodes = [];
-  while (walker.nextNode()) nodes.push(walker.currentNode);
+  while (walker.nextNode()) nodes.push(/** @type {Text} */ (walker.currentNode));
   for (const node of nodes) {
-    const phrase = PHRASE.exec(node.data);
+    const phrase = [...node.data.matchAll(SLOT)].find(([, kind]) => kind === ">");
     if (phrase) {
       const rest = node.splitText(phrase.index);
       rest.deleteData(0, phrase[0].length);
       nodes.push(rest);
-      parts.push(phraseSlot(node, phrase[1]));
+      parts.push(phraseSlot(node, phrase[2]));
     }
     const source = node.data;
     if (source.includes("[[")) parts.push((readings) => setText(node, fill(source, readings)));
   }
-  return (readings) => parts.forEach((part) => part(readings));
+  /** @param {Readings} readings */
+  return (readings) => {
+    for (const part of parts) part(readings);
+  };
 }
 
+/** @param {Text} after @param {string} name */
 function phraseSlot(after, name) {
   const span = document.createElement("span");
   after.after(span);
-  let refill;
+  let refill = template(span);
+  /** @param {Readings} readings */
   return (readings) => {
     if (span.dataset.phrase !== readings[name]) {
       span.dataset.phrase = readings[name];
-      span.replaceChildren(document.getElementById(`phrase-${readings[name]}`).content.cloneNode(true));
+      span.replaceChildren(byId(`phrase-${readings[name]}`, HTMLTemplateElement).content.cloneNode(true));
       refill = template(span);
     }
     refill(readings);

@@ -1,19 +1,22 @@
 // Intuition, Math and Code. Only the open one is refilled.
+/** @import { Readings } from "#page/slots" */
 import { copy } from "#page/clipboard";
+import { all, byId } from "#page/dom";
 import { template } from "#page/slots";
 
-/** A lesson may have a second script, which reads the learner's table. */
+/** A lesson may have a second script, which reads the learner's table. @param {HTMLElement} code */
 function scriptVariants(code) {
   const forTable = code.querySelector("template");
   forTable?.remove();
-  const variants = [code, forTable?.content].filter(Boolean).map((source) => {
+  const variants = (forTable ? [code, forTable.content] : [code]).map((source) => {
     const element = document.createElement("span");
     element.append(...source.childNodes);
     return { element, refill: template(element) };
   });
   code.append(variants[0].element);
+  /** @param {Readings} readings */
   return (readings) => {
-    const { element, refill } = variants.at(readings.table ? -1 : 0);
+    const { element, refill } = variants[readings.table ? variants.length - 1 : 0];
     if (!element.isConnected) code.replaceChildren(element);
     refill(readings);
   };
@@ -21,23 +24,26 @@ function scriptVariants(code) {
 
 /** Wire the tabs, and return the function that shows readings in them. */
 export function wireTabs() {
-  const tabs = [...document.querySelectorAll("[role=tab]")];
-  const panels = tabs.map((tab) => document.getElementById(tab.getAttribute("aria-controls")));
+  const tabs = all(document, "[role=tab]");
+  const panels = all(document, "[role=tabpanel]");
+  /** @type {ReturnType<typeof template>[]} */
   const refills = [];
   let open = 0;
-  let latest;
+  let latest = {};
 
-  const code = document.querySelector("#panel-Code code");
+  const [code] = all(document, "#panel-Code code");
   const showScript = scriptVariants(code);
+  /** @param {Readings} readings */
   const show = (readings) => {
     latest = readings;
-    if (panels[open].contains(code)) showScript(readings);
-    else (refills[open] ??= template(panels[open]))(readings);
+    refills[open] ??= panels[open].contains(code) ? showScript : template(panels[open]);
+    refills[open](readings);
   };
+  /** @param {number} index */
   const select = (index) => {
     open = index;
     tabs.forEach((tab, i) => {
-      tab.ariaSelected = i === open;
+      tab.ariaSelected = `${i === open}`;
       tab.tabIndex = i === open ? 0 : -1;
       panels[i].hidden = i !== open;
     });
@@ -54,7 +60,7 @@ export function wireTabs() {
       tabs[open].focus();
     };
   });
-  const button = document.getElementById("copy-code");
+  const button = byId("copy-code");
   button.onclick = () => copy(code.textContent, button);
   return show;
 }

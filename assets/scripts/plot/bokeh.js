@@ -26,62 +26,6 @@ export function loadBokeh() {
   return loading;
 }
 
-/** A websocket to Python, and the models of its document by name. */
-export class Session {
-  static async open(url, token, query, patience) {
-    await loadBokeh();
-    const line = new (Bokeh.require("client/connection").ClientConnection)(url, token, query);
-    let timer;
-    const silence = new Promise((_, reject) => {
-      timer = setTimeout(reject, patience, new Error("No answer"));
-    });
-    try {
-      return new Session(line, await Promise.race([line.connect(), silence]));
-    } catch (error) {
-      if (line.socket) hangUp(line.socket);
-      throw error;
-    } finally {
-      clearTimeout(timer);
-    }
-  }
-
-  constructor(line, session) {
-    Object.assign(this, {
-      line,
-      session,
-      models: new Map(session.document.roots().map((model) => [model.name, model])),
-    });
-    const { socket } = line;
-    this.closed = new Promise((resolve) => {
-      this.close =
-        socket.onclose =
-        socket.onerror =
-          () => {
-            hangUp(socket);
-            line.close();
-            forget(session.document);
-            resolve();
-          };
-    });
-  }
-
-  expectAnswer(patience) {
-    const timer = setTimeout(this.close, patience);
-    this.session.force_roundtrip().then(() => clearTimeout(timer));
-  }
-}
-
-/** A dead line never finishes closing, so nothing waits for that. */
-function hangUp(socket) {
-  socket.onopen = socket.onmessage = socket.onclose = socket.onerror = null;
-  socket.close(1000);
-}
-
-function forget(document) {
-  const place = Bokeh.documents.indexOf(document);
-  if (place >= 0) Bokeh.documents.splice(place, 1);
-}
-
 /** Models of our own, made the way that Bokeh's guide to extensions shows. */
 function extensions() {
   const { GlyphRenderer, GlyphRendererView } = Bokeh.require("models/renderers/glyph_renderer");

@@ -1,6 +1,5 @@
-"""Errors, health, logs and the door."""
+"""Errors, health, logs and capacity."""
 
-import asyncio
 import logging
 import re
 
@@ -8,9 +7,6 @@ import pytest
 
 from benchmarks.visitor import TurnedAway, Visitor, fetch
 from mathviz.app.pages import pages
-from mathviz.app.server import site as server
-from mathviz.app.server.capacity import Room
-from tests.app.loop import run_async
 
 
 def fail(*args):
@@ -44,16 +40,16 @@ def test_a_failing_page_gives_a_plain_500_and_one_line_without_the_visitors_data
 
 
 def test_libraries_log_no_visitors_data_either(attend, caplog):
-    logging.getLogger("tornado.general").warning("Malformed message from %s", "10.1.2.3")
+    logging.getLogger("uvicorn.error").warning("Malformed message from %s", "10.1.2.3")
     logging.getLogger("asyncio").error("Never retrieved\nfuture: <ValueError('private')>")
     assert len(caplog.text.splitlines()) == 2
     assert not re.search(r"private|10\.1\.2\.3", caplog.text)
 
 
-def test_health_fails_for_as_long_as_a_lesson_cannot_be_built(attend, application, monkeypatch):
+def test_health_fails_for_as_long_as_a_lesson_cannot_be_built(attend, local_site, monkeypatch):
     async def scenario(url):
         async def check(later=True):
-            application.settings["health"].checked -= 2 * later
+            local_site.health.checked -= 2 * later
             return (await fetch(f"{url}/healthz")).code
 
         assert await check() == 200
@@ -71,7 +67,7 @@ def test_only_a_websocket_takes_a_place(attend):
         inside = [await Visitor(url, "/valley").open() for _ in range(2)]
 
         door = await fetch(f"{url}/valley")
-        assert (door.code, door.headers["Retry-After"]) == (503, "5")
+        assert (door.code, door.headers["retry-after"]) == (503, "5")
         assert len(door.body) < 1000
         with pytest.raises(TurnedAway, match="1013"):
             await Visitor(url, "/valley").connect()
@@ -86,17 +82,16 @@ def test_only_a_websocket_takes_a_place(attend):
     attend(scenario)
 
 
-def test_garbage_is_collected_once_when_the_last_visitor_has_left(monkeypatch):
-    room, present = Room(5), []
-    monkeypatch.setattr(server.gc, "collect", lambda: present.append(sum(room.counts)))
+def test_a_lesson_that_was_broken_from_the_start_fails_the_first_check(attend, monkeypatch):
+    scene_of = pages.scene_of
+    monkeypatch.setattr(
+        pages,
+        "scene_of",
+        lambda one, *more: fail() if one.slug == "priors" else scene_of(one, *more),
+    )
 
-    async def scenario():
-        sweeper = asyncio.create_task(server.sweep(room, every=0))
-        for move in (room.enter, room.enter, room.leave, room.leave):
-            move()
-            for _ in range(5):
-                await asyncio.sleep(0)
-        sweeper.cancel()
+    async def scenario(url):
+        assert (await fetch(f"{url}/valley")).code == 200
+        assert (await fetch(f"{url}/healthz")).code == 503
 
-    run_async(scenario())
-    assert present == [0]
+    attend(scenario)

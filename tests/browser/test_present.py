@@ -6,8 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mathviz.app.catalog import LESSONS
-from mathviz.app.engine.tables import Shelf
-from mathviz.app.teaching.lecture import read_lectures
+from mathviz.app.teaching.course import read_course
 
 XGA = {"viewport": {"width": 1024, "height": 768}}
 FITS = """[...document.querySelectorAll("html, .side, main .sheet")]
@@ -70,7 +69,7 @@ def test_without_a_run_the_clicker_walks_the_presets(visit):
         expect(student.status).to_contain_text(words)
 
 
-@pytest.mark.parametrize("lecture", read_lectures([], Shelf()).values(), ids=lambda one: one.name)
+@pytest.mark.parametrize("lecture", read_course().lectures.values(), ids=lambda one: one.name)
 def test_a_clicker_alone_walks_a_lecture(visit, lecture):
     student = visit("/", **XGA)
     page = student.page

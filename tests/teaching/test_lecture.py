@@ -1,13 +1,12 @@
 import pytest
 
-from mathviz.app.engine.tables import Shelf
-from mathviz.app.server.options import StartError
-from mathviz.app.teaching.lecture import read_lectures
+from mathviz.app.engine.errors import SetupError
+from mathviz.app.teaching.course import read_course
 
 
 def read(tmp_path, text, encoding="utf-8"):
     (file := tmp_path / "week 3.md").write_bytes(text.encode(encoding))
-    return read_lectures([file], Shelf())["week 3"]
+    return read_course(lectures=[file]).lectures["week 3"]
 
 
 @pytest.mark.parametrize(
@@ -46,7 +45,7 @@ def test_an_entry_reads_the_same_however_it_is_written(tmp_path, item):
     ],
 )
 def test_a_bad_link_is_reported_with_its_line(tmp_path, item, cause):
-    with pytest.raises(StartError, match=f"week 3.md, line 4: .*{cause}"):
+    with pytest.raises(SetupError, match=f"week 3.md, line 4: .*{cause}"):
         read(tmp_path, f"# Title\n\n- [Fine](/valley)\n- {item}\n")
 
 

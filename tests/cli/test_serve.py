@@ -1,5 +1,6 @@
 """The command: how it starts, what it says, and how it stops."""
 
+import asyncio
 import os
 import resource
 import shutil
@@ -12,11 +13,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from benchmarks.visitor import TurnedAway, Visitor, fetch
-from tests.app.loop import run_async
+from benchmarks.visitor import Visitor, fetch
+from tests.loop import run_async
 from tests.serving import MATHVIZ, running_server
 
-HEAVY = {"numpy", "scipy", "sklearn", "pandas", "polars", "param", "bokeh", "panel", "tornado"}
+HEAVY = {"numpy", "scipy", "sklearn", "pandas", "polars", "param", "bokeh", "panel", "uvicorn"}
 
 
 def run(*words, **variables):
@@ -57,10 +58,9 @@ def test_a_bad_setting_in_the_environment_is_named(option, value):
 def stop_with_a_visitor_inside(server, stop):
     async def attend():
         visitor = await Visitor(server.url, "/paths").open()
-        visitor.set("channel", "request", '{"query": "n=1000"}')
+        await visitor.send("Load", query="n=1000")
         stop()
-        with pytest.raises(TurnedAway):
-            await visitor.receive("the end")
+        await asyncio.wait_for(visitor.socket.wait_closed(), 30)
 
     run_async(attend())
     assert (server.process.wait(30), server.log()) == (0, "")

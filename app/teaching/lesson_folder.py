@@ -1,0 +1,123 @@
+"""Lessons from outside the package. docs/adding-a-lesson.md builds one."""
+
+import re
+import sys
+import traceback
+from collections.abc import Mapping, Sequence
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from typing import Any
+
+from ..engine.catalog import Catalog
+from ..engine.errors import SetupError
+from ..engine.lesson import Button, Lesson
+from ..engine.scene import scene_of
+from ..engine.text import SLOT, TextError
+from ..engine.wire import Packer
+
+PART = "More lessons"
+_RESERVED = ("guide", "healthz", "static", "ws")
+
+
+class _Mistake(ValueError):
+    """A mistake in the declaration, at the last place in view.py where `near` stands."""
+
+    def __init__(self, message: str, near: str) -> None:
+        super().__init__(message)
+        self.near = near
+
+
+def with_lessons(catalog: Catalog, folders: Sequence[Path]) -> Catalog:
+    """The catalog with these lessons at its end. Each is drawn once, so that mistakes show now."""
+    added: list[Lesson[Any]] = []
+    for folder in folders:
+        try:
+            lesson = _load(folder, f"mathviz_lesson_{len(added)}")
+            _check_declaration(lesson, [*catalog, *_RESERVED, *(other.slug for other in added)])
+            _check_states(lesson)
+        except Exception as error:
+            raise SetupError(_describe(error, folder)) from None
+        added.append(lesson)
+    return Catalog({**catalog.parts, PART: added})
+
+
+def _load(folder: Path, name: str) -> Lesson[Any]:
+    """view.py is imported as a package, so that it can say `from .model import …`."""
+    for file in (folder / "view.py", folder / "text.md"):
+        file.stat()
+    root = folder.resolve()
+    spec = spec_from_file_location(name, root / "view.py", submodule_search_locations=[str(root)])
+    assert spec is not None
+    assert spec.loader is not None
+    module = sys.modules[name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    if not isinstance(lesson := getattr(module, "LESSON", None), Lesson):
+        raise _Mistake("The file must end with LESSON = Lesson(…).", "Lesson(")
+    return lesson
+
+
+def _check_declaration(lesson: Lesson[Any], taken: Sequence[str]) -> None:
+    if lesson.slug in taken or not re.fullmatch(r"[a-z][a-z0-9-]*", lesson.slug):
+        words = "The slug must be a new one, of small letters, digits and hyphens."
+        raise _Mistake(words, lesson.slug)
+    names = [name for preset in lesson.presets.values() for name in preset]
+    for item in (*lesson.controls, *lesson.more, *names):
+        if isinstance(item, Button):
+            if not hasattr(getattr(lesson.model, item.gesture, None), "is_gesture"):
+                raise _Mistake(f"The model has no @gesture “{item.gesture}”.", item.gesture)
+        elif item not in lesson.model.settings():
+            raise _Mistake(f"The model has no setting “{item}”.", item)
+    for prediction in lesson.predictions:
+        if prediction.name not in lesson.text.questions:
+            raise TextError(f"The section “## Predict: {prediction.name}” is missing.")
+
+
+def _check_states(lesson: Lesson[Any]) -> None:
+    text = lesson.text
+    words = " ".join([text.status, text.code, *text.sections.values()])
+    for query in lesson.views():
+        model, _ = lesson.model.from_query(query)
+        Packer().pack(scene_of(lesson, model))
+        picture = lesson.draw(model)
+        if odd := set(" ".join(picture.layout).split()) ^ {p.name for p in picture.plots} - {"."}:
+            for name in odd - {"."}:
+                raise _Mistake(f"“{name}” must be both a plot and an area of the layout.", name)
+        for row in {0, model.final_step}:
+            _check_slots(words, model.readings(row), text.phrases)
+    for prediction in lesson.predictions:
+        question = text.questions[prediction.name]
+        readings = prediction.readings(lesson.model)
+        _check_slots(question.prompt + question.explanation, readings, text.phrases)
+        if (right := prediction.judge(*prediction.models(lesson.model))) != question.answer:
+            raise TextError(f"The model's answer is “{right}”.", f"[x] {question.answer}")
+
+
+def _check_slots(words: str, readings: Mapping[str, Any], phrases: Mapping[str, str]) -> None:
+    for slot in SLOT.finditer(words):
+        name = slot[2].partition(".")[0]
+        if name[0].isalpha() and name not in readings:
+            known = ", ".join(readings)
+            raise TextError(f"There is no reading “{name}”. The readings are {known}.", slot[0])
+        if slot[1] == ">":
+            if readings[name] not in phrases:
+                raise TextError(f"There is no phrase “{readings[name]}”.", slot[0])
+            _check_slots(phrases[readings[name]], readings, phrases)
+
+
+def _describe(error: Exception, folder: Path) -> str:
+    """The error, with the file and the line of the lesson's own where it lies."""
+    if isinstance(error, TextError | _Mistake):
+        in_text = isinstance(error, TextError)
+        file = folder / ("text.md" if in_text else "view.py")
+        lines = file.read_text("utf-8-sig").splitlines()
+        found = [number for number, line in enumerate(lines, 1) if error.near in line] or [1]
+        return f"{file}, line {found[0 if in_text else -1]}: {error}"
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: {error.msg}"
+    calls = traceback.extract_tb(error.__traceback__)
+    own = [call for call in calls if Path(call.filename).is_relative_to(folder.resolve())]
+    if own:
+        return f"{own[-1].filename}, line {own[-1].lineno}: {type(error).__name__}: {error}"
+    if isinstance(error, FileNotFoundError):
+        return f"{error.filename} is missing."
+    return f"{folder}: {type(error).__name__}: {error}"

@@ -1,0 +1,200 @@
+// Written by `python -m tools.script_types`. Do not edit.
+export type Column = Float64Array;
+export type Request = Open | Load | Change | Gesture | Refresh | TablePiece | ReadTable | PreviewTable | ExportTable | ForgetTable;
+export type Reply = Scene | Opened | Preview | Csv | Done | Problem;
+export interface Open {
+  type: "Open";
+  lesson: string;
+  query?: string;
+  has?: Array<string>;
+}
+export interface Load {
+  type: "Load";
+  query: string;
+  gesture?: string;
+}
+export interface Change {
+  type: "Change";
+  name: string;
+  text: string;
+  cursor?: number | null;
+}
+export interface Gesture {
+  type: "Gesture";
+  name: string;
+  numbers?: Array<number>;
+  cursor?: number | null;
+}
+export interface Refresh {
+  type: "Refresh";
+  cursor?: number | null;
+}
+export interface TablePiece {
+  type: "TablePiece";
+  offset: number;
+  piece: string;
+}
+export interface ReadTable {
+  type: "ReadTable";
+  sheet?: string | null;
+}
+export interface PreviewTable {
+  type: "PreviewTable";
+  name: string;
+}
+export interface ExportTable {
+  type: "ExportTable";
+}
+export interface ForgetTable {
+  type: "ForgetTable";
+}
+export interface Scene {
+  type: "Scene";
+  query: string;
+  settings: Record<string, any>;
+  cursor: string;
+  notices: Array<string>;
+  needs: string;
+  table: string;
+  lead: string;
+  values: Record<string, any>;
+  frames: Record<string, Column>;
+  row: number;
+  final_step: number;
+  plots: Array<any>;
+  layout: Layout;
+  hints: Record<string, Hint>;
+}
+export interface Layout {
+  areas: Array<string>;
+  columns: string;
+  rows: string;
+}
+export interface Hint {
+  hidden: boolean;
+  note: string;
+  limit: number | null;
+  low: number | null;
+}
+export interface Opened {
+  type: "Opened";
+  version: string;
+}
+export interface Preview {
+  type: "Preview";
+  table: string;
+  rows: number;
+  sheets: Array<string>;
+  columns: Array<ColumnPreview>;
+  usable: Array<string>;
+  notes: Array<string>;
+}
+export interface ColumnPreview {
+  name: string;
+  kind: string;
+  note: string;
+  examples: Array<string>;
+}
+export interface Csv {
+  type: "Csv";
+  text: string;
+}
+export interface Done {
+  type: "Done";
+}
+export interface Problem {
+  type: "Problem";
+  message: string;
+}
+export interface Plot {
+  name: string;
+  title: string;
+  description: string;
+  x: Axis;
+  y: Axis;
+  frame: Frame;
+  marks: Array<Array<Series | Layer | Label | Handle>>;
+  note: string;
+  role: string;
+  facts: Record<string, string>;
+  lead: boolean;
+  half: boolean;
+  spoiler: boolean;
+  solid: boolean;
+}
+export interface Axis {
+  label: string;
+  log: boolean;
+  ticks: Array<[number, string]> | null;
+  visible: boolean;
+  symlog: boolean;
+  categories: Array<string>;
+  title: string;
+}
+export interface Frame {
+  x: [number, number];
+  y: [number, number];
+  equal: boolean;
+  keep: Array<[number, number]>;
+}
+export interface Series {
+  name: string;
+  shape: "line" | "points" | "bars" | "area" | "contours" | "surface";
+  x: Column;
+  y: Column;
+  role: string;
+  dash: string;
+  more: Record<string, Column>;
+  by_step: boolean;
+}
+export interface Layer {
+  glyph: string;
+  style: Array<[string, any]>;
+  data: Record<string, any>;
+  reveal: "all" | "trail" | "current" | "row" | "next" | "edge" | "line" | "gaps";
+  spoiler: boolean;
+}
+export interface Label {
+  text: string;
+  x: Column;
+  y: Column;
+  role: string;
+  sides: Array<string>;
+  gap: number;
+  fixed: boolean;
+  spoiler: boolean;
+  z: Column | null;
+}
+export interface Handle {
+  gesture: string;
+  name: string;
+  x: Column;
+  y: Column;
+  first_number: number | null;
+  subtle: boolean;
+  drops: boolean;
+  snaps_to: Array<[number, number]>;
+  along: "x" | "y" | "both";
+  settled: string;
+}
+export interface Table {
+  name: string;
+  title: string;
+  header: Array<string | Cell>;
+  rows: Array<Array<string | number | Cell>>;
+  note: string;
+  role: string;
+  lit: number | string | null;
+  lead: boolean;
+  spoiler: boolean;
+}
+export interface Cell {
+  value: string | number;
+  role: string;
+  strong: boolean;
+  edit: [string, number] | null;
+  press: [string, number] | null;
+  spoiler: boolean;
+  form: "short" | "six digits" | "two decimals";
+  exact: string | number | null;
+}

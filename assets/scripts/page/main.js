@@ -1,0 +1,15 @@
+// Starts the lesson that the document holds, and each one that takes its place.
+import { byId } from "#page/dom";
+import { Page } from "#page/lesson";
+import { navigateInPlace } from "#page/navigation";
+import { Line } from "#transport/connection";
+
+const line = new Line();
+const start = () => new Page(JSON.parse(byId("config").textContent), line);
+
+const first = start();
+const { transport, root } = first.config;
+if (transport) {
+  import(`#transport/${transport}`).then(({ connect }) => line.start(connect, root));
+  navigateInPlace(first, start);
+}
