@@ -37,6 +37,7 @@ def paths(m: Workbench) -> Plot:
     low, high = frame.y
     frame = replace(frame, y=(low - 0.12 * (high - low), high))  # The handle is below the names.
     drawn, p = len(m.sweep.drawn), m.values["p"]
+    notes = {f"the {drawn} largest of {p}": drawn < p, "drag λ to add a penalty": not m.strength}
     return Plot(
         "paths",
         f"{NAMES[m.kind]} paths",
@@ -45,7 +46,7 @@ def paths(m: Workbench) -> Plot:
         Axis("standardized weight"),
         frame,
         [curves, cursor(m, frame)],
-        note=f"the {drawn} largest of {p}" if drawn < p else "",
+        note="; ".join(note for note, holds in notes.items() if holds),
         role=m.kind,
     )
 
@@ -53,8 +54,8 @@ def paths(m: Workbench) -> Plot:
 def errors(m: Workbench) -> Plot:
     frame, curves = penalties.error_curves(m.sweep, m.kind, m.rho, compared=[m.rho])
     frame = replace(frame, x=(frame.x[0] / 1.5, frame.x[1]))  # The handle is clear of the axis.
-    # The facts are the key to the two dots, whose labels would lie on the curves.
-    curves = [mark for mark in curves if not (isinstance(mark, Label) and mark.role == m.kind)]
+    # The caption is the key: in so low a plot, labels would lie on the curves.
+    curves = [mark for mark in curves if not isinstance(mark, Label)]
     return Plot(
         "errors",
         "Error on unseen rows",
@@ -65,7 +66,7 @@ def errors(m: Workbench) -> Plot:
         [curves, cursor(m, frame, log_y=True)],
         role=m.kind,
         facts={"● lowest at λ": "[[best]]", "○ one standard error at λ": "[[simplest]]"},
-        note="no penalty yet: drag λ to add one" if m.penalty == "none" else "",
+        note="dashed: training rows",
         lead=True,
         spoiler=True,
     )

@@ -19,18 +19,19 @@ export class Table extends Panel {
     this.fitting ??= requestAnimationFrame(() => {
       this.fitting = null;
       const sheet = this.table.parentNode;
-      const overflows = () => sheet.scrollWidth > sheet.clientWidth || sheet.scrollHeight > sheet.clientHeight;
+      const tooWide = () => sheet.scrollWidth > sheet.clientWidth;
+      const tooTall = () => sheet.scrollHeight > sheet.clientHeight;
       // Smaller type is better than a scroll bar, for as long as it can be read.
-      this.table.style.fontSize = "";
-      for (
-        let size = parseFloat(getComputedStyle(this.table).fontSize) - 0.5;
-        size >= 10.5 && overflows();
-        size -= 0.5
-      ) {
-        this.table.style.fontSize = `${size}px`;
-      }
-      if (sheet.scrollHeight > sheet.clientHeight) this.table.style.fontSize = ""; // It scrolls at any size.
+      this.shrinkWhile(() => tooWide() || tooTall());
+      if (tooTall()) this.shrinkWhile(tooWide); // It scrolls at any size.
     });
+  }
+
+  /** @param {() => boolean} overflows */
+  shrinkWhile(overflows) {
+    this.table.style.fontSize = "";
+    const full = parseFloat(getComputedStyle(this.table).fontSize);
+    for (let size = full - 0.5; size >= 10.5 && overflows(); size -= 0.5) this.table.style.fontSize = `${size}px`;
   }
 
   update(spec) {
