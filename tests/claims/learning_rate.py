@@ -63,6 +63,10 @@ class Problem:
         """The loss above the lowest, as a multiple of that which counts as converged."""
         return self.excess(self.after(rate, steps)) / self.target
 
+    def resolves(self, steps):
+        """Round-off swamps a huge power of the matrix, and the end of a run from very far away."""
+        return bool(steps) and steps < 1e9 and self.target > 1e-22 * self.first
+
     def way_left(self, rate, steps):
         return 100 * np.linalg.norm(self.after(rate, steps)) / np.linalg.norm(self.away)
 
@@ -82,7 +86,7 @@ def each_count_of_steps_is_exact(m):
     for name, entry in m.entries.items():
         if entry.outcome == "diverges":
             assert entry.rate > problem.limit
-        elif entry.needed and entry.needed < 1e9:  # Round-off swamps higher powers.
+        elif problem.resolves(entry.needed):
             assert problem.left(entry.rate, needed(m, name)) <= 1.001
             assert problem.left(entry.rate, needed(m, name) - 1) > 0.999
     assert (
@@ -94,7 +98,7 @@ def each_count_of_steps_is_exact(m):
 def no_rate_of_three_digits_beats_the_best(m):
     problem, best = Problem(m), m.entries["best"]
     assert shown(best.rate) == best.rate
-    if best.needed and best.needed < 1e9:
+    if problem.resolves(best.needed):
         decade = 10 ** np.floor(np.log10(problem.limit) - 2)
         rates = np.outer([decade / 10, decade], np.arange(100, 1000)).ravel()
         assert problem.left(rates[rates < problem.limit], best.needed - 1).min() > 0.999
@@ -156,7 +160,7 @@ def yours_is_quicker(m, row):
 
 @claims.phrase("converged")
 def it_has_arrived(m, row):
-    assert Problem(m).left(m.rate, row) <= 1.001
+    assert Problem(m).left(m.rate, row) <= 1.001 or not Problem(m).resolves(row)
     assert needed(m, "yours") >= needed(m, "best")
 
 
@@ -283,7 +287,7 @@ def expected(m):
 
     def counts(rates, steps):
         for rate, count in zip(rates, steps.astype(int), strict=True):
-            if 0 < count < 1e9:
+            if problem.resolves(count):
                 assert problem.left(rate, count) <= 1.001
                 assert problem.left(rate, count - 1) > 0.999
 
