@@ -5,23 +5,30 @@ import numpy as np
 from mathviz.models.slope import Slope
 
 from ... import marks
-from ...marks.plot import Mark
+from ...marks.plot import Mark, Span
 
 # What the plot of the curve shows.
 WEIGHTS = (-1.4, 7.8)
 LOSSES = {"parabola": (-3.5, 17.0), "valleys": (-2.0, 9.5)}
 
 
+def spans(m: Slope) -> tuple[Span, Span]:
+    """The weights and losses in view. The frame grows to hold a start outside it."""
+    (left, right), (bottom, top) = WEIGHTS, LOSSES[m.curve]
+    return (min(left, m.start), max(right, m.start)), (bottom, max(top, m.frames["loss"][0]))
+
+
 def in_frame(m: Slope, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The points, with those outside the curve's frame left blank."""
-    (left, right), (bottom, top) = WEIGHTS, LOSSES[m.curve]
+    (left, right), (bottom, top) = spans(m)
     inside = (left < x) & (x < right) & (bottom < y) & (y < top)
     return np.where(inside[:, None], np.column_stack([x, y]), np.nan)
 
 
 def along(m: Slope, slope: np.ndarray, share: np.ndarray | float) -> np.ndarray:
     """Places on lines through the path's points, a share of the frame away however steep."""
-    run = share / np.hypot(1 / np.ptp(WEIGHTS), slope / np.ptp(LOSSES[m.curve]))
+    width, height = np.ptp(spans(m), axis=1)
+    run = share / np.hypot(1 / width, slope / height)
     return in_frame(m, m.path + run, m.frames["loss"] + run * slope)
 
 
@@ -32,7 +39,7 @@ def tangent(m: Slope) -> list[Mark]:
         *marks.fitted_line(
             np.column_stack([loss - slope * w, slope]), width=2, name="Tangent", across=WEIGHTS
         ),
-        *marks.label("tangent: slope [[slope]]", downhill, "run", sides=("below", "left", "right")),
+        *marks.label("tangent: [[slope]]", downhill, "run", sides=("below", "left", "right")),
     ]
 
 
@@ -56,5 +63,5 @@ def secant(m: Slope) -> list[Mark]:
             across=WEIGHTS,
         ),
         *marks.dots(second, "second", 8, reveal="current"),
-        *marks.label("secant: slope [[secant]]", named, "second", sides=("right", "above"), gap=14),
+        *marks.label("secant: [[secant]]", named, "second", sides=("right", "above"), gap=14),
     ]

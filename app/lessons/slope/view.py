@@ -7,16 +7,14 @@ from mathviz.models.slope import Slope
 from ... import marks
 from ...engine.lesson import Hint, Lesson, Picture, Prediction
 from ...marks.plot import Axis, Frame, Plot, padded
-from .tangents import LOSSES, WEIGHTS, secant, tangent
+from .tangents import LOSSES, WEIGHTS, secant, spans, tangent
 
 MINIMA = {"parabola": ["Minimum"], "valleys": ["Local minimum", "Global minimum"]}
 
 
 def weight_grid(m: Slope) -> np.ndarray:
-    """Where to draw the curve. The frame grows to hold a start outside it, and so does this."""
-    if WEIGHTS[0] <= m.start <= WEIGHTS[1]:
-        return np.linspace(*WEIGHTS, 185)
-    return np.linspace(*padded([*WEIGHTS, m.start], 0.2), 400)
+    """Where to draw a curve, with room for the margin that a growing frame adds."""
+    return np.linspace(*padded(spans(m)[0], 0.15), 241)
 
 
 def curve(m: Slope) -> Plot:
@@ -57,9 +55,11 @@ def curve(m: Slope) -> Plot:
 
 
 def slopes(m: Slope) -> Plot:
-    grid = np.linspace(*WEIGHTS, 185)
+    grid = weight_grid(m)
     slope = m.shape.loss.gradient(grid)
-    frame = Frame(WEIGHTS, (-10, 10))
+    # Growing for every steep start would rescale this plot during a drag.
+    beyond = [] if spans(m)[0] == WEIGHTS else [(m.start, m.frames["slope"][0])]
+    frame = Frame(WEIGHTS, (-10, 10), keep=beyond)
     path = np.column_stack([m.path, m.frames["slope"]])
     return Plot(
         "slopes",
@@ -70,7 +70,7 @@ def slopes(m: Slope) -> Plot:
         frame,
         [
             marks.band(grid, 0, slope, "bowl", 0.12),
-            marks.rule(frame, y=0),
+            marks.segments((grid[0], 0), (grid[-1], 0), "muted"),
             marks.curve(np.column_stack([grid, slope]), "bowl", 2, name="Slope"),
             marks.dots(path, "run", 5, name="Steps", reveal="trail"),
             marks.dots(path, "run", 11, reveal="current"),

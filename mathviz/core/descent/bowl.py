@@ -77,12 +77,12 @@ class Bowl:
     @cached_property
     def column_sizes(self) -> Array:
         """The root mean square of each column: how far a unit of its weight moves ŷ."""
-        return np.sqrt(self.curvatures / 2 @ self.axes**2)
+        return np.asarray(np.sqrt(self.curvatures / 2 @ self.axes**2))
 
     def shares(self, w: Array) -> Array:
         """The loss above the floor, split among the axes: (..., p) for weights (..., p)."""
         along = (w - self.minimum) @ self.axes.T
-        return self.curvatures / 2 * along**2
+        return np.asarray(self.curvatures / 2 * along**2)
 
     def excess(self, w: Array) -> Array:
         """The loss above the floor (...), for weights (..., p): the sum of the shares."""

@@ -55,7 +55,7 @@ def fastest_rate(bowl: Bowl, start: Array) -> float:
     """
     (a, b), (steep, flat) = bowl.shares(start).tolist(), bowl.curvatures.tolist()
     if bowl.is_trough or not b:
-        return 1 / steep
+        return float(1 / steep)
     target, highest = target_excess(a + b, bowl.spread), (1 - 1e-11) * bowl.limit
 
     def best_for(steps: int) -> float:
@@ -64,7 +64,7 @@ def fastest_rate(bowl: Bowl, start: Array) -> float:
 
     def arrives(steps: int, rate: float) -> bool:
         left = a * decay(rate * steep, steps) + b * decay(rate * flat, steps)
-        return left <= target
+        return bool(left <= target)
 
     fewest = bisect_left(range(COUNTABLE_STEPS), True, 1, key=lambda k: arrives(k, best_for(k)))
     exact = best_for(fewest)

@@ -35,7 +35,7 @@ class LineSummary:
         deviation, y_deviation = float(dx.std()), float(dy.std())
         slope = float(dx @ dy / (dx @ dx)) if deviation else 0.0
         size = np.abs(y).max() + abs(slope) * np.abs(x).max()
-        miss = float(snap(np.sqrt(np.mean((dy - slope * dx) ** 2)), size / 1e5))
+        miss = float(snap(np.array(np.mean((dy - slope * dx) ** 2) ** 0.5), size / 1e5))
         return cls(mean, deviation, height, y_deviation, slope, miss**2, spread_of(y))
 
     def scaling(self, kind: str) -> Scaling:

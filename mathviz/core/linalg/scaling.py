@@ -22,11 +22,11 @@ class Scaling:
 
     def to_weights(self, line: Array) -> Array:
         """The intercept and slope in z of lines (..., 2) that are given in x."""
-        return line @ np.array([[1, 0], [self.shift, self.scale]], np.float64)
+        return np.asarray(line @ [[1, 0], [self.shift, self.scale]], float)
 
     def to_line(self, w: Array) -> Array:
         """The inverse of `to_weights`."""
-        return w @ np.array([[1, 0], [-self.shift / self.scale, 1 / self.scale]], np.float64)
+        return np.asarray(w @ [[1, 0], [-self.shift / self.scale, 1 / self.scale]], float)
 
 
 def moments(X: Array) -> tuple[Array, Array]:
