@@ -1,6 +1,7 @@
 """Uses a page as a student would."""
 
 import re
+from copy import copy
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
@@ -18,7 +19,16 @@ class Student:
     def __init__(self, browser, site, framed="data:", **options):
         self.site, self.framed = site, framed
         self.faults = []
-        self.page = browser.new_context(**{**LAPTOP, **options}).new_page()
+        self._use(browser.new_context(**{**LAPTOP, **options}).new_page())
+
+    def another_tab(self):
+        """The same student in a second tab. Its faults count as this one's."""
+        other = copy(self)
+        other._use(self.page.context.new_page())
+        return other
+
+    def _use(self, page):
+        self.page = page
         self.page.set_default_timeout(20_000)
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", self._note_message)

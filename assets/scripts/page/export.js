@@ -1,22 +1,31 @@
 // The Export dialog: plots as SVG, PNG and CSV, and the whole page as one file.
 import { pageKeys } from "#page/address";
+import { byId, make } from "#page/dom";
+import { short } from "#page/format";
 import { notify } from "#page/notices";
 import { framesCsv, plotCsv, tableCsv } from "#plot/csv";
+import { pictureFile } from "#plot/picture-file";
+import { Plot } from "#plot/plot";
 import { repack } from "#transport/wire";
 
-const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+/** @import { Page } from "#page/lesson" */
+/** @typedef {() => BlobPart | Promise<BlobPart>} Producer */
 
+const dialog = () => byId("export", HTMLDialogElement);
+
+/** @type {(name: string, produce: Producer) => Promise<void>} */
 async function download(name, produce) {
   try {
     const href = URL.createObjectURL(new Blob([await produce()]));
     make("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   } catch (error) {
-    document.getElementById("export").close();
-    notify(`Could not save ${name}. ${error.message}`);
+    dialog().close();
+    notify(`Could not save ${name}. ${error instanceof Error ? error.message : ""}`);
   }
 }
 
+/** @type {(title: string, file: string, producers: Record<string, Producer>) => HTMLElement} */
 function row(title, file, producers) {
   const item = make("li");
   item.append(make("span", { textContent: title }));
@@ -35,7 +44,10 @@ function row(title, file, producers) {
   return item;
 }
 
-/** The server's saved page, with the scene on screen in it: only that has tallies and own tables. */
+/**
+ * The server's saved page, with the scene on screen in it: only that has tallies and own tables.
+ * @param {Page} page
+ */
 async function savedPage(page) {
   const reply = await fetch(`${location.pathname}/saved?${pageKeys}`).catch(() => null);
   if (!reply?.ok) throw new Error("That needs the server, which does not answer.");
@@ -46,31 +58,34 @@ async function savedPage(page) {
   );
 }
 
+/** @param {Page} page */
 async function cleanedTable(page) {
   const reply = await page.connection.ask({ type: "ExportTable" });
   if (reply.type === "Problem") throw new Error(reply.message);
   return reply.text;
 }
 
+/** @param {Page} page */
 export function open(page) {
   const { scene } = page;
   const { slug } = page.config;
-  const rows = [...page.plots.values()].map(({ spec, title, picture: figure, moment }) =>
-    row(
-      title.textContent,
-      `${slug}-${spec.name}`,
-      figure
-        ? { SVG: () => figure.svg(), PNG: () => figure.png(3), CSV: () => plotCsv(spec) }
-        : { CSV: () => tableCsv(spec, moment.readings) },
-    ),
-  );
+  const rows = [...page.plots.values()].map((plot) => {
+    const [title, file] = [plot.title.textContent, `${slug}-${plot.spec.name}`];
+    if (!(plot instanceof Plot)) return row(title, file, { CSV: () => tableCsv(plot.spec, plot.moment.readings) });
+    const when = () => `${scene.cursor === "step" ? "step" : "λ ="} ${short(plot.moment.readings[scene.cursor])}`;
+    const picture = (/** @type {"svg" | "png"} */ format) => () =>
+      pictureFile(plot, format, Object.keys(scene.frames).length ? when() : "");
+    const numbers = plot.spec.series.length ? { CSV: () => plotCsv(plot.spec, plot.moment) } : undefined;
+    return row(title, file, { SVG: picture("svg"), PNG: picture("png"), ...numbers });
+  });
   if (Object.keys(scene.frames).length)
     rows.push(
       row(scene.cursor === "step" ? "Every step" : "Every λ", `${slug}-frames`, { CSV: () => framesCsv(scene.frames) }),
     );
   if (scene.table && !page.saved)
     rows.push(row("Your table, cleaned", "mathviz-data", { CSV: () => cleanedTable(page) }));
-  document.getElementById("downloads").replaceChildren(...rows);
-  if (!page.saved) document.getElementById("save").onclick = () => download(`${slug}.html`, () => savedPage(page));
-  document.getElementById("export").showModal();
+  byId("downloads").replaceChildren(...rows);
+  const save = document.getElementById("save");
+  if (save) save.onclick = () => download(`${slug}.html`, () => savedPage(page));
+  dialog().showModal();
 }

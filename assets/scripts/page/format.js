@@ -1,12 +1,25 @@
-// Numbers as the page shows them.
+// Numbers and names as the page shows them.
 const SUPERSCRIPTS = Object.fromEntries([..."-0123456789"].map((c, i) => [c, "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"[i]]));
+/** @type {[number, string][]} */
+const UNITS = [
+  [1e9, "B"],
+  [1e6, "M"],
+  [1e3, "k"],
+];
 
 // Intl takes a slow phone a tenth of a second to start, so small numbers do without it.
+/** @param {number} whole */
 const grouped = (whole) => (whole < 1000 ? String(whole) : whole.toLocaleString("en-US"));
+/** @type {(value: number, text: string) => string} */
 const signed = (value, text) => (value < 0 ? "−" : "") + text;
-const power = (exponent) => "10" + [...String(+exponent)].map((c) => SUPERSCRIPTS[c]).join("");
+/** @param {string} exponent */
+const power = (exponent) => `10${[...String(+exponent)].map((c) => SUPERSCRIPTS[c]).join("")}`;
 
-/** So many significant digits; whole numbers stay whole. */
+/**
+ * So many significant digits; whole numbers stay whole.
+ * @param {unknown} value
+ * @returns {string}
+ */
 export function short(value, digits = 3) {
   if (typeof value !== "number") return String(value ?? "");
   if (!Number.isFinite(value)) return "undefined";
@@ -22,28 +35,55 @@ export function short(value, digits = 3) {
   return signed(value, rounded >= 10 ** digits ? grouped(rounded) : size.toPrecision(digits));
 }
 
-/** For a column that is added up by eye. Ties go away from 0, and large numbers lose their decimals. */
+/**
+ * For a column that is added up by eye. Ties go away from 0, and large numbers lose their decimals.
+ * @param {unknown} value
+ */
 export function twoDecimals(value) {
+  if (typeof value !== "number" || !Number.isFinite(value)) return short(value);
   const size = Math.round(Math.abs(value) * 100 + 1e-7) / 100;
   return signed(size && value, size < 100 ? size.toFixed(2) : grouped(Math.round(size)));
 }
 
-/** Every digit, as Python reads it. */
+/**
+ * Every digit, as Python reads it.
+ * @param {unknown} value
+ * @returns {string}
+ */
 export function exact(value) {
   if (typeof value !== "object") return String(value);
-  const items = Array.from(value, (item) => (typeof item === "string" ? JSON.stringify(item) : exact(item)));
-  if (typeof value[0] === "object") return `[\n    ${items.join(",\n    ")},\n]`;
+  const list = /** @type {ArrayLike<unknown>} */ (value);
+  const items = Array.from(list, (item) => (typeof item === "string" ? JSON.stringify(item) : exact(item)));
+  if (typeof list[0] === "object") return `[\n    ${items.join(",\n    ")},\n]`;
   const line = items.join(", ");
-  return line.length <= 72
-    ? `[${line}]`
-    : `[\n    ${`${line}, `
-        .match(/.{1,80}, /g)
-        .map((part) => part.trim())
-        .join("\n    ")}\n]`;
+  if (line.length <= 72) return `[${line}]`;
+  const lines = `${line}, `.match(/.{1,80}, |.+?, /g) ?? [];
+  return `[\n    ${lines.map((part) => part.trim()).join("\n    ")}\n]`;
 }
 
-/** A setting in its box: as typed, unless that is longer than the box. */
+/**
+ * Text for a file. XML allows no control characters, and zero-width spaces only served to break up slots.
+ * @param {string} text
+ */
+export const printable = (text) => text.replaceAll("\u200b", "").replace(/[^\P{Cc}\t\n\r]|[\ufffe\uffff]/gu, "\ufffd");
+
+/**
+ * A setting in its box: as typed, unless that is longer than the box.
+ * @param {number} value
+ */
 export const typed = (value) => String(Number(value.toPrecision(6))).replace("-", "−");
+
+/**
+ * The number that a learner typed, or NaN. A comma is a decimal point, unless it may group thousands.
+ * @param {string} text
+ */
+export function parseTyped(text) {
+  const [, digits, percent] = /^(.*?)\s*(%?)$/s.exec(text.trim().replaceAll("−", "-")) ?? [];
+  const plain = /^[-+]?[1-9]\d{0,2},\d{3}$/.test(digits) ? "" : digits.replace(",", ".");
+  const value = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(plain) ? Number(plain) : NaN;
+  if (!Number.isFinite(value)) return NaN;
+  return percent ? Number((value / 100).toPrecision(15)) : value;
+}
 
 /**
  * About `count` places on an axis, a round distance apart.
@@ -59,7 +99,10 @@ export function linearTicks(low, high, count) {
   return places.map((place) => Number(place.toPrecision(15))).filter((place) => low <= place && place <= high);
 }
 
-/** A few round places on a log axis. */
+/**
+ * A few round places on a log axis.
+ * @type {(low: number, high: number) => number[]}
+ */
 export function logTicks(low, high) {
   const [first, last] = [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))];
   const decades = Math.log10(high / low);
@@ -72,7 +115,10 @@ export function logTicks(low, high) {
   return places.filter((place) => low <= place && place <= high);
 }
 
-/** The labels of an axis, short enough for its margin. */
+/**
+ * The labels of an axis, short enough for its margin.
+ * @param {number[]} values
+ */
 export function tickLabels(values, log = false) {
   const largest = Math.max(...values.map(Math.abs));
   return values.map((value) => {
@@ -83,11 +129,7 @@ export function tickLabels(values, log = false) {
       const [digits, exponent] = size.toExponential().split("e");
       return signed(value, (digits === "1" ? "" : `${digits}×`) + power(exponent));
     }
-    const [unit, suffix] = [
-      [1e9, "B"],
-      [1e6, "M"],
-      [1e3, "k"],
-    ].find(([unit]) => scale >= Math.max(unit, 1e4)) ?? [1, ""];
+    const [unit, suffix] = UNITS.find(([unit]) => scale >= Math.max(unit, 1e4)) ?? [1, ""];
     return signed(value, Number((size / unit).toPrecision(12)) + suffix);
   });
 }

@@ -10,6 +10,7 @@ import { clearNotices, notify, showTrouble } from "#page/notices";
 import { Player } from "#page/player";
 import { Predict } from "#page/predict";
 import { wirePresent } from "#page/present";
+import { adaptSavedText } from "#page/saved";
 import { setText, template } from "#page/slots";
 import { wireTabs } from "#page/tabs";
 import { currentLook } from "#plot/look";
@@ -59,6 +60,7 @@ export class Page {
     this.saved = !config.transport;
     this.scene = /** @type {Scene} */ (unpack(byId("scene").textContent));
     readAddress(config.pageKeys);
+    if (this.saved) adaptSavedText(document);
     this.look = currentLook(config.colors);
     this.player = new Player((gliding) => {
       this.changed = true;

@@ -1,22 +1,22 @@
 // Changes to BokehJS's internals, for speed alone. docs/performance.md gives what each one gains.
 
+/** @type {(module: string, name: string) => object} */
+const prototypeOf = (module, name) => Bokeh.require(module)?.[name]?.prototype ?? {};
+
 /**
  * Replace members of a class. If BokehJS lacks one of them, or one that the patch `uses`, the page
  * does without the patch and logs an error, which fails every browser test.
  * @param {string} module
  * @param {string} name
- * @param {(original: BokehObject) => object & ThisType<BokehObject>} members
+ * @param {object & ThisType<BokehObject>} members
  * @param {[string, string, ...string[]][]} uses each a module, a class of it, and members of that
  */
 function patch(module, name, members, uses = []) {
-  const target = Bokeh.require(module)?.[name]?.prototype ?? {};
-  const original = Object.create(Object.getPrototypeOf(target), Object.getOwnPropertyDescriptors(target));
-  const replacements = members(original);
-  const missing = [[module, name, ...Object.keys(replacements)], ...uses].flatMap(([module, name, ...keys]) =>
-    keys.filter((key) => !(key in (Bokeh.require(module)?.[name]?.prototype ?? {}))).map((key) => `${name}.${key}`),
+  const missing = [[module, name, ...Object.keys(members)], ...uses].flatMap(([module, name, ...keys]) =>
+    keys.filter((key) => !(key in prototypeOf(module, name))).map((key) => `${name}.${key}`),
   );
   if (missing.length) console.error(`BokehJS ${Bokeh.version} has no ${missing.join(", ")}.`);
-  else Object.defineProperties(target, Object.getOwnPropertyDescriptors(replacements));
+  else Object.assign(prototypeOf(module, name), members);
 }
 
 /** For selecting, muting and hovering, a renderer keeps five copies of its glyph, a filter and an index. */
@@ -39,7 +39,7 @@ function paintOnlyRenderers() {
   patch(
     "models/renderers/glyph_renderer",
     "GlyphRendererView",
-    () => ({
+    {
       async lazy_initialize() {
         const source = this.model.data_source;
         this.glyph = await this.build_glyph_view(this.model.glyph);
@@ -71,49 +71,20 @@ function paintOnlyRenderers() {
       children_views() {
         return [this.glyph];
       },
-    }),
+    },
     [["models/glyphs/glyph", "GlyphView", "index_data", "_define_attr", "_transform_array", "set_data", "map_data"]],
   );
   // Automatic ranges would ask the index for each glyph's bounds.
-  patch("models/plots/range_manager", "RangeManager", () => ({ _update_dataranges() {} }));
+  patch("models/plots/range_manager", "RangeManager", { _update_dataranges() {} });
 }
 
-/** Styles that are written and read at each paint make the browser recompute the page's. */
+/** Each paint writes styles for elements laid over the plot. There are none, yet the browser restyles the page. */
 function noStylesWhilePainting() {
-  patch("core/dom_view", "DOMComponentView", () => ({ _update_css_variables() {} })); //V
-  patch("core/visuals/visual", "VisualProperties", () => ({ _get_css_value: () => "" })); //G
-  patch("models/renderers/renderer", "RendererView", () => ({ update_position() {} })); //U
-  patch("models/plots/plot_canvas", "PlotView", () => ({ base_font_size: null })); //B
-}
-
-/** A `Figure` paints at once. BokehJS would go over it again a frame later. */
-function noSecondPaint() {
-  patch("models/plots/plot_canvas", "PlotView", () => ({ schedule_paint() {} }));
-}
-
-function paintInParts() {
-  patch("models/plots/plot_canvas", "PlotView", (original) => ({
-    paint() {
-      this.canvas_view.primary.clear = () => {};
-      this.layersOnly =
-        !this._invalidate_all && [...this._invalidated_painters].every(({ model }) => model.level !== "guide");
-      original.paint.call(this);
-      this.layersOnly = false;
-    },
-    _paint_primary(ctx) {
-      if (!this.layersOnly) return original._paint_primary.call(this, ctx);
-      ctx.beginPath();
-      ctx.rect_bbox(this.frame.bbox);
-      this.visuals.background_fill.apply(ctx);
-      this.visuals.outline_line.apply(ctx);
-      this._paint_levels(ctx, "glyph", this.frame.bbox, true);
-    },
-  }));
+  patch("core/dom_view", "DOMComponentView", { _update_css_variables() {} });
+  patch("models/renderers/renderer", "RendererView", { update_position() {} });
 }
 
 export function applyPatches() {
   paintOnlyRenderers();
   noStylesWhilePainting();
-  noSecondPaint();
-  // paintInParts();
 }

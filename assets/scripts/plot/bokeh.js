@@ -3,8 +3,7 @@ import { applyPatches } from "#plot/bokeh-patches";
 import { TICK_SIZE, TITLE_SIZE } from "#plot/frame";
 import { FONT } from "#plot/look";
 
-/** @import { Plot } from "#messages" */
-/** @import { Columns, Layout, Look } from "#plot/types" */
+/** @import { Columns, Layout, Look, Plot } from "#plot/types" */
 /** @typedef {(context: CanvasRenderingContext2D) => void} Painter */
 /** @typedef {{layout: Layout, layers: Columns[], text: Painter}} Picture */
 
@@ -171,7 +170,11 @@ export class Figure {
    * @param {Picture} picture
    */
   show(picture) {
-    if (!this.#set(picture)) return;
+    // BokehJS's own scheduler waits for a timer and then a frame, which halves the frame rate.
+    this.#view.pause();
+    const changed = this.#set(picture);
+    this.#view.unpause(true);
+    if (!changed) return;
     this.#painting ??= Promise.all(this.#layerViews.map((layer) => layer.ready)).then(() => {
       this.#painting = null;
       if (!this.#view.is_destroyed) this.#view.paint();

@@ -2,8 +2,8 @@
 import { linearTicks, logTicks, tickLabels } from "#page/format";
 import { FONT } from "#plot/look";
 
-/** @import { Axis, Plot } from "#messages" */
-/** @import { Frame, Layout, Measure, Point } from "#plot/types" */
+/** @import { Axis } from "#messages" */
+/** @import { Frame, Layout, Measure, Plot, Point } from "#plot/types" */
 
 export const TICK_SIZE = 12;
 export const TITLE_SIZE = 13.2;

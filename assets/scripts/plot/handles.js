@@ -3,7 +3,7 @@ import { fromPixel, toPixel } from "#plot/frame";
 import { at } from "#plot/reveal";
 
 /** @import { Handle } from "#messages" */
-/** @import { Frame, Hand } from "#plot/types" */
+/** @import { Frame, Input } from "#plot/types" */
 /**
  * One point of a handle. Moves of one `kind` replace each other on their way to Python.
  * @typedef {{button: HTMLButtonElement, spec: Handle, index: number, kind: string, pixel: number[], moved: boolean}} Grip
@@ -37,11 +37,11 @@ export class Handles {
 
   /**
    * @param {HTMLElement} stack holds the canvas, and gets the buttons
-   * @param {Hand} hand
+   * @param {Input} input
    */
-  constructor(stack, hand) {
+  constructor(stack, input) {
     this.stack = stack;
-    this.hand = hand;
+    this.input = input;
     const canvas = /** @type {HTMLElement} */ (stack.querySelector(".canvas"));
     // A mouse drops and drags in one go. A finger drops with a tap, so that it can still scroll.
     let byTouch = false;
@@ -80,7 +80,7 @@ export class Handles {
   }
 
   /**
-   * Put each button on its point, unless the hand has it or has moved it further.
+   * Put each button on its point, unless the learner holds it or has moved it further.
    * @param {number} position
    * @param {Frame} frame
    */
@@ -90,7 +90,7 @@ export class Handles {
       const { spec, button, pixel: before } = grip;
       const row = spec.gesture ? grip.index : position;
       const pixel = toPixel([at(spec.x, row), at(spec.y, row)], frame);
-      if (spec.gesture && before.length && (button.classList.contains("held") || this.hand.awaits(grip.kind))) {
+      if (spec.gesture && before.length && (button.classList.contains("held") || this.input.awaits(grip.kind))) {
         this.put(grip, [spec.along === "y" ? pixel[0] : before[0], spec.along === "x" ? pixel[1] : before[1]]);
         continue;
       }
@@ -152,8 +152,8 @@ export class Handles {
     const grip = this.grips.find(({ spec }) => spec.drops);
     if (!grip || !this.frame || !inside(pixel, this.frame)) return null;
     if (grip.spec.gesture) {
-      if (!this.hand.free) return null;
-      this.hand.scrub(0);
+      if (!this.input.free) return null;
+      this.input.scrub(0);
     }
     this.move(grip, pixel);
     return grip;
@@ -170,7 +170,7 @@ export class Handles {
       const [x, y] = this.pointer(move);
       this.move(grip, [x + offset[0], y + offset[1]]);
     };
-    this.hand.holdUntilRelease(event, () => {
+    this.input.holdUntilRelease(event, () => {
       button.onpointermove = null;
       button.classList.remove("held");
       if (grip.moved) this.settle(grip);
@@ -180,7 +180,7 @@ export class Handles {
   /** @param {Grip} grip */
   settle(grip) {
     grip.moved = false;
-    if (grip.spec.settled) this.hand.press(grip.spec.settled, []);
+    if (grip.spec.settled) this.input.press(grip.spec.settled, []);
   }
 
   /** @type {(grip: Grip, pixel: number[]) => void} */
@@ -194,7 +194,7 @@ export class Handles {
     ];
     if (!spec.gesture) {
       const away = Array.from(spec.x, (value) => Math.abs(toPixel([value, frame.y[0]], frame)[0] - pixel[0]));
-      this.hand.scrub(away.indexOf(Math.min(...away)));
+      this.input.scrub(away.indexOf(Math.min(...away)));
       return;
     }
     if (spec.along !== "both") {
@@ -208,6 +208,6 @@ export class Handles {
     });
     this.put(grip, pixel);
     const number = spec.first_number === null ? [] : [spec.first_number + grip.index];
-    this.hand.move(grip.kind, spec.gesture, [...(snapped ?? pointAt(pixel, frame)), ...number]);
+    this.input.move(grip.kind, spec.gesture, [...(snapped ?? pointAt(pixel, frame)), ...number]);
   }
 }

@@ -10,10 +10,12 @@ import { arrowhead, at } from "#plot/reveal";
 
 /** @type {Record<string, Point>} */
 const SIDES = { right: [1, 0], left: [-1, 0], above: [0, -1], below: [0, 1], center: [0, 0] };
-const AROUND = [0, 1, 2, 3, 4, 5].flatMap((row) =>
+// Sides and corners, and then so many lines of text further up or down.
+const AROUND = [0, 1, 1.5, 2, 2.5, 3, 3.5, 4, 5, 6, 7].flatMap((row) =>
   [1, -1, 0].flatMap((u) => (row ? [-row, row] : u ? [0] : []).map((v) => [u, v])),
 );
 const HANDLE = 27; // pixels across the part of a handle's ring that text must avoid
+const TEXT_ON_TEXT = 20; // times as bad as text on a point
 const ROUNDS = 3;
 
 /** @param {number} zoom */
@@ -107,7 +109,7 @@ export function placeLabels(labels, handles, position, frame, zoom, measure) {
         let cost = rank;
         for (const point of points) cost += overlap(places[rank], point) / zoom ** 2;
         for (const [j, box] of boxes.entries())
-          if (box && j !== i) cost += (3 * overlap(places[rank], box)) / zoom ** 2;
+          if (box && j !== i) cost += (TEXT_ON_TEXT * overlap(places[rank], box)) / zoom ** 2;
         if (cost < least) [best, least] = [places[rank], cost];
       }
       moved ||= best !== boxes[i];

@@ -2,8 +2,8 @@
 import { fill, setText } from "#page/slots";
 import { withoutInstructions } from "#plot/instructions";
 
-/** @import { Plot, Table } from "#messages" */
-/** @import { Moment } from "#plot/types" */
+/** @import { Table } from "#messages" */
+/** @import { Moment, Plot } from "#plot/types" */
 
 /** @template {Plot | Table} Spec */
 export class Panel {
@@ -43,7 +43,8 @@ export class Panel {
    * @param {string} text
    */
   words(text) {
-    return fill(this.saved ? withoutInstructions(text) : text, this.moment.readings);
+    const turns = "solid" in this.spec && this.spec.solid && text === this.spec.note;
+    return fill(this.saved && !turns ? withoutInstructions(text) : text, this.moment.readings);
   }
 
   /** @param {Moment} moment */

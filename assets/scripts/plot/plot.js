@@ -1,6 +1,7 @@
 // One plot of the scene: its caption, its Bokeh figure, and the handles over it.
 import { fill, setText } from "#page/slots";
 import { Figure, loadBokeh } from "#plot/bokeh";
+import { Camera } from "#plot/camera";
 import { layOut } from "#plot/frame";
 import { Handles } from "#plot/handles";
 import { paintLabels, placeLabels } from "#plot/labels";
@@ -8,13 +9,16 @@ import { textMeasure } from "#plot/look";
 import { Panel } from "#plot/panel";
 import { revealed } from "#plot/reveal";
 
-/** @import { Plot as Spec } from "#messages" */
 /** @import { Picture } from "#plot/bokeh" */
-/** @import { Camera } from "#plot/camera" */
-/** @import { Column, Columns, Hand, Layout, Look, Moment, Point } from "#plot/types" */
+/** @import { Column, Columns, Input, Layout, Look, Moment, Plot as Spec, Point } from "#plot/types" */
 
 /** @type {(a: Column, b: Column) => boolean} */
-const sameColumn = (a, b) => a === b || (a.length === b.length && a.every((value, i) => Object.is(value, b[i])));
+function sameColumn(a, b) {
+  if (a === b) return true;
+  for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
+  return a.length === b.length;
+}
+
 /** @type {(a: Columns | undefined, b: Columns) => Columns} The old columns, if the new ones equal them. */
 const kept = (a, b) => (a && Object.keys(b).every((name) => a[name] && sameColumn(a[name], b[name])) ? a : b);
 
@@ -22,10 +26,11 @@ const kept = (a, b) => (a && Object.keys(b).every((name) => a[name] && sameColum
 export class Plot extends Panel {
   /** Settles once the figure shows the latest scene. */
   built = Promise.resolve();
+  /** How many builds are under way or waiting. */
   #builds = 0;
   #identity = "";
   #measure = textMeasure();
-  #labels = "";
+  #placed = "";
   /** @type {Point} */
   #size = [0, 0];
   /** @type {Spec["frame"] | undefined} */
@@ -38,25 +43,27 @@ export class Plot extends Panel {
   #layout;
   /** @type {Picture | undefined} */
   picture;
+  /** @type {Spec["labels"]} Those that are shown, as the camera sees them. */
+  labels = [];
   /** @type {Look} */
   look = { name: "", zoom: 1, colors: {} };
 
-  /** @param {Hand} hand */
-  constructor(hand) {
+  /** @param {Input} input */
+  constructor(input) {
     super("plot-template");
     this.facts = this.part(".facts");
     this.canvas = this.part(".canvas");
-    this.handles = new Handles(this.part(".stack"), hand);
+    this.handles = new Handles(this.part(".stack"), input);
     this.resizing = new ResizeObserver(([{ contentRect }]) => {
       this.#resize(contentRect);
-      if (this.#layout) this.#draw();
+      if (this.#figure) this.#draw();
       else if (!this.#builds) this.#rebuild();
     });
     this.resizing.observe(this.canvas);
   }
 
   /**
-   * Take a new scene's plot. While the hand `holds` something, the axes keep their frame.
+   * Take a new scene's plot. While the learner `holds` something, the axes keep their frame.
    * @param {Spec} spec
    * @param {Look} look
    * @param {boolean} holds
@@ -79,8 +86,7 @@ export class Plot extends Panel {
   remove() {
     super.remove();
     this.resizing.disconnect();
-    this.#builds++;
-    this.#identity = "";
+    this.#builds++; // Any build under way gives up.
     this.#clear();
   }
 
@@ -97,11 +103,10 @@ export class Plot extends Panel {
 
   /** Each wait may end with another figure wanted, or none. Its own build then follows. */
   async #build() {
-    const [, module] = await Promise.all([loadBokeh(), this.spec.solid && import("#plot/camera")]);
-    const identity = this.#identity;
-    if (this.#builds > 1 || !identity) return;
+    await loadBokeh();
+    if (this.#builds > 1) return;
     this.#clear();
-    if (module) this.#camera = new module.Camera(this.canvas, () => this.#draw());
+    if (this.spec.solid) this.#camera = new Camera(this.canvas, () => this.#draw());
     this.#size = [0, 0];
     this.#resize(this.canvas.getBoundingClientRect(), true);
     const layout = this.#layout;
@@ -167,14 +172,13 @@ export class Plot extends Panel {
     const { moment, spec, look, picture: before } = this;
     const seen = this.#camera?.see(spec) ?? spec;
     const layers = seen.layers.map((layer, i) => kept(before?.layers[i], revealed(layer, moment, layout)));
-    const labels = seen.labels
-      .filter((label) => !(label.spoiler && moment.asking))
-      .map((label) => ({ ...label, text: this.words(label.text) }));
+    this.labels = seen.labels.filter((label) => !(label.spoiler && moment.asking));
+    const labels = this.labels.map((label) => ({ ...label, text: this.words(label.text) }));
     const placed = placeLabels(labels, spec.handles, moment.position, layout, look.zoom, this.#measure);
     const summary = JSON.stringify(placed);
     /** @type {Picture["text"]} */
-    const text = before && summary === this.#labels ? before.text : (context) => paintLabels(context, placed, look);
-    this.#labels = summary;
+    const text = before && summary === this.#placed ? before.text : (context) => paintLabels(context, placed, look);
+    this.#placed = summary;
     this.picture = { layout, layers, text };
     return this.picture;
   }

@@ -2,8 +2,7 @@
 // The kinds are listed in app/marks/plot.py.
 import { inData, inFrame, reach } from "#plot/frame";
 
-/** @import { Layer } from "#messages" */
-/** @import { Columns, Frame, Moment, Numbers } from "#plot/types" */
+/** @import { Columns, Frame, Layer, Moment, Numbers } from "#plot/types" */
 /** @typedef {Record<string, Numbers>} Flat columns that have no rows */
 
 const NOTHING = { x: [], y: [] };
@@ -142,8 +141,8 @@ const REVEALS = {
   },
 };
 
-/** @type {(column: Columns[string]) => column is Numbers[]} */
-export const hasRows = (column) => typeof column[0] === "object";
+/** @param {Columns[string]} column @returns {column is Numbers[]} */
+const hasRows = (column) => typeof column[0] === "object";
 
 /**
  * @param {Layer} layer

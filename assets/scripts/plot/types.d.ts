@@ -1,4 +1,18 @@
 // What the plots' scripts pass to each other.
+import type * as marks from "#messages";
+
+/** Marks as `_plot` in app/engine/scene.py sends them. `figure` lists each layer's glyph and style. */
+export interface Plot extends Omit<marks.Plot, "marks"> {
+  figure: string;
+  series: marks.Series[];
+  layers: Layer[];
+  labels: marks.Label[];
+  handles: marks.Handle[];
+}
+
+export interface Layer extends Omit<marks.Layer, "style" | "data"> {
+  data: Columns;
+}
 
 export type Point = [number, number];
 export type Numbers = Float64Array | number[];
@@ -43,7 +57,7 @@ export interface Layout extends Frame {
 export type Measure = (text: string, font: string) => number;
 
 /** What plots and tables tell of the learner's input, and ask about it. */
-export interface Hand {
+export interface Input {
   free: boolean;
   holdUntilRelease(event: PointerEvent, released?: () => void): void;
   move(kind: string, gesture: string, numbers: number[]): void;
