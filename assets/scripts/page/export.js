@@ -61,7 +61,7 @@ async function savedPage(page) {
 /** @param {Page} page */
 async function cleanedTable(page) {
   const reply = await page.connection.ask({ type: "ExportTable" });
-  if (reply.type === "Problem") throw new Error(reply.message);
+  if (reply.type !== "Csv") throw new Error(reply.type === "Problem" ? reply.message : "");
   return reply.text;
 }
 

@@ -24,7 +24,7 @@ export function keyOf({ series, layers, figure }, labels, step) {
   for (const one of series) {
     const { name, shape, role, dash, x, y } = one;
     const lower = name.toLowerCase();
-    if (labeled.some((text) => text.startsWith(lower) && /[\s:,]/.test(text[lower.length]))) continue;
+    if (labeled.some((text) => text.startsWith(lower) && /[\s:]/.test(text[lower.length]))) continue;
     if (!piecesOf(one, step).length) continue;
     // Equal arrays are one object, which leads to the layer that draws them: hollow, hatched or pale.
     const drawn = layers.findIndex(
@@ -33,13 +33,15 @@ export function keyOf({ series, layers, figure }, labels, step) {
     );
     const style = (shape !== "line" && glyphs[drawn]?.[1]) || { fill_color: role };
     const outline = style.hatch_color ?? style.line_color;
+    const alpha =
+      typeof style.fill_alpha === "number" ? style.fill_alpha : shape === "points" || shape === "bars" ? 1 : 0.2;
     /** @type {Swatch} */
     const swatch = {
       shape,
       fill: style.fill_color ?? "surface",
       line: outline && outline !== "surface" ? outline : role === "surface" ? "ink" : role,
       dash: shape === "line" ? dash : "solid",
-      alpha: Math.max(0.2, Number(style.fill_alpha ?? (shape === "points" || shape === "bars" ? 1 : 0)) || 0),
+      alpha: style.hatch_pattern ? 0.45 : alpha && Math.max(0.2, alpha),
     };
     const look = JSON.stringify(swatch);
     names.set(look, (names.get(look) ?? new Set()).add(name));
