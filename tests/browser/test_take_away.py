@@ -22,7 +22,6 @@ from mathviz.models.loss_bowl import LossBowl
 from tests.browser.test_own_table import offer, use
 from tests.serving import MATHVIZ
 
-
 # Labels are painted, so they are read from the figures' SVG.
 SHOWN_WORDS = """[
     document.querySelector("main").innerText.replace("drag to turn it", ""),
