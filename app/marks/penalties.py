@@ -115,7 +115,8 @@ def end_labels(
 def lambda_cursor(lams: np.ndarray, frame: Frame, log_y: bool = False) -> list[Mark]:
     """An upright line at the current λ, with a handle at its foot. `lams` must be on the axis."""
     bottom, top = frame.y
-    foot = np.full(len(lams), (np.geomspace if log_y else np.linspace)(bottom, top, 15)[1])
+    height = bottom * (top / bottom) ** (1 / 14) if log_y else bottom + (top - bottom) / 14
+    foot = np.full(len(lams), height)
     line = {"x": np.column_stack([lams, lams]), "y": np.array([bottom, top])}
     return [
         marks.layer("Line", line, "row", **marks.stroke("run", 1.8)),

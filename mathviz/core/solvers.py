@@ -21,7 +21,7 @@ def ridge(X: Array, y: Array, lams: Array) -> Array:
     """Ridge by the SVD. At λ = 0: least squares, with the smallest weights in a tie."""
     U, gains, Vt = ridge_factors(X, lams)
     weights = (gains * (y @ U)) @ Vt
-    return np.where(np.any(X, axis=0), weights, 0.0)  # A column of zeros gets exactly 0.
+    return np.asarray(np.where(np.any(X, axis=0), weights, 0.0))  # A zero column gets exactly 0.
 
 
 def lasso_path(X: Array, y: Array) -> tuple[Array, Array]:

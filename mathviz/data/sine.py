@@ -28,7 +28,7 @@ class NoisySine:
 
     def rounded(self, x: np.ndarray) -> np.ndarray:
         """x with few enough digits that two are equal, or clearly differ."""
-        return np.round(x, 4 - math.floor(math.log10(self.spread)))
+        return np.asarray(np.round(x, 4 - math.floor(math.log10(self.spread))))
 
     def training(self, n: int) -> Points:
         x = self.rounded(self.evenly_spaced(n))

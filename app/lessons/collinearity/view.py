@@ -31,7 +31,7 @@ def fit_and_refits(m: Collinearity, method: str, color: str, side: str) -> list[
             fill_alpha=0.4,
             spoiler=m.worked,
         ),
-        *marks.series(NAMES[method], "points", *fit[:1].T, color),
+        *marks.series(NAMES[method], "points", fit[:1, 0], fit[:1, 1], color),
         *marks.trail(fit, color),
         *marks.label(name, fit, color, sides=(side, "above", "below"), gap=13),
     ]
@@ -101,7 +101,7 @@ def spreads(m: Collinearity) -> Plot:
         [
             marks.rule(frame, "rule", x=0),
             marks.series("Refits", "points", strips.ravel(), levels.ravel(), role(m.method)),
-            marks.series("Truth", "points", *truths.T, "run"),
+            marks.series("Truth", "points", truths[:, 0], truths[:, 1], "run"),
             marks.dots(np.stack([strips, heights], axis=-1), role(m.method), 5, fill_alpha=0.4),
             marks.segments(truths - tick, truths + tick, "run", 2),
         ],

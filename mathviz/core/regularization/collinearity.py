@@ -22,7 +22,7 @@ def refit(X: Array, Y: Array, lam: float, rho: float) -> Array:
     """The weights (k, 2) that minimize J + λ (ρ Σ|w| + (1 − ρ) Σw²), for each row of Y (k, n)."""
     n = len(X)
     if lam * rho < 1e-10:  # No L1 part, or one that is lost in round-off. Ridge is linear in y.
-        return Y @ ridge(X, np.eye(n), np.array([lam * (1 - rho)]))
+        return np.asarray(Y @ ridge(X, np.eye(n), np.array([lam * (1 - rho)])))
     G = (X.T @ X / n).tolist()
     return np.array([fit_pair(G, c, lam, rho) for c in (Y @ X / n).tolist()])
 

@@ -52,7 +52,7 @@ class Polynomial:
     weights: Array
 
     def __call__(self, x: Array) -> Array:
-        return self.intercept + self.basis(x) @ self.weights
+        return np.asarray(self.intercept + self.basis(x) @ self.weights)
 
     def rmse(self, x: Array, y: Array) -> Array:
         """The root mean squared error. Large weights cancel, and so leave more round-off."""
