@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from mathviz.core.regularization import penalty
-from mathviz.core.rounding import significant
+from mathviz.core.rounding import significant, snap
 from mathviz.data import customers
 from mathviz.data.features import EIGHT_NAMES, Features, eight_features
 from mathviz.data.tables.wording import counted, listed
@@ -100,10 +100,11 @@ class Paths(TableModel, Seeded):
             return swept
         own = np.array([self.lam], dtype=float)
         row = np.searchsorted(self.lams, self.lam)
-        return {
-            kind: np.insert(swept[kind], row, self.sweep.regression.weights(own, rho), axis=0)
-            for kind, rho in self.mixes.items()
-        }
+        for kind, rho in self.mixes.items():
+            w = self.sweep.regression.weights(own, rho)
+            # With no noise and λ = 0, a useless feature's weight is only round-off.
+            swept[kind] = np.insert(swept[kind], row, snap(w, np.abs(w).max()), axis=0)
+        return swept
 
     @cached_property
     def frames(self) -> Frames:

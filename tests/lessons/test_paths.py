@@ -84,6 +84,11 @@ def test_a_best_lam_at_the_end_of_its_range_is_named(settings, choice):
     assert Paths(view="choose", **settings).values["lasso_choice"] == f"lasso_{choice}"
 
 
+def test_round_off_does_not_count_as_a_weight():
+    shown = Paths(lam=0, noise=0).readings()
+    assert shown["lasso_kept"] == shown["ridge_kept"] == 5
+
+
 def test_twenty_rows_show_a_dip():
     error = Paths(n=20, seed=3).sweep.validation(1).error
     assert error.min() < 0.7 * min(error[0], error[-1])
