@@ -49,8 +49,9 @@ def sample(distribution: Family, size: int, seed: int) -> np.ndarray:
 def running_averages(kind: str, size: int, seed: int) -> np.ndarray:
     """Rows of seeded draws, in which column k − 1 averages the first k."""
     rng = np.random.default_rng(seed)
-    draw = rng.standard_exponential if kind == "skewed" else rng.standard_cauchy
-    return np.cumsum(draw((size, MAX_AVERAGED)), axis=1) / np.arange(1, MAX_AVERAGED + 1)
+    shape = (size, MAX_AVERAGED)
+    draws = rng.standard_exponential(shape) if kind == "skewed" else rng.standard_cauchy(shape)
+    return np.asarray(draws.cumsum(axis=1) / np.arange(1, MAX_AVERAGED + 1))
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ class DotProduct(CustomerTable):
 
     @property
     def M(self) -> np.ndarray:
-        return np.round(np.reshape(self.matrix, (2, 2)), 9).astype(float)
+        return np.array(self.matrix, float).reshape(2, 2).round(9)
 
     @cached_property
     def inverse(self) -> np.ndarray | None:

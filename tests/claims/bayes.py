@@ -186,7 +186,7 @@ def the_printed_arithmetic_holds(m):
 def rounding_to_whole_people_is_told(m):
     (crowd, beside), count = draw(m).plots, dots(m)
     kinds = [(side, GROUPS[g]) for side in (has_a, lambda a, *_: not a) for g in groups(m)]
-    assert ("whole people" in crowd.note) == any(count(*k) != 1000 * mass(m, *k) for k in kinds)
+    assert ("rounded" in crowd.note) == any(count(*k) != 1000 * mass(m, *k) for k in kinds)
     for _, match in labels(beside, r"P\((A|B) \| .\): \[\[(.*)\]\]%(.*)"):
         event, given = (has_a, has_b) if match[1] == "A" else (has_b, has_a)
         assert float(match[2]) == pytest.approx(float(100 * chance(m, event, given)))

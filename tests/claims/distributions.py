@@ -25,6 +25,7 @@ claims = Claims(
         "family=poisson&events=5000",
         "family=poisson&events=0&fewest_events=0",
         "view=averages&averaged=1",
+        "view=averages&averaged=50",
         "view=averages&averaged=50&reach=6",
     ],
     random=120,
@@ -197,6 +198,12 @@ def the_averages_and_their_chances(m, _):
         )
         told = m.values[f"{kind}_chance"]
         assert chance > 99.9 if told == "almost 100" else told == pytest.approx(chance)
+
+
+@claims.always
+def the_predict_explanation_that_says_almost_100(m):
+    if (m.view, m.averaged, m.reach) == ("averages", 50, 0.5):
+        assert np.diff(exact_average("skewed", 50).cdf([0.5, 1.5])) > 0.999
 
 
 def on(function):

@@ -10,8 +10,6 @@ from ...marks.counting import boxes
 from ...marks.plot import Axis, Frame, Mark, Plot
 from . import icon_array
 
-ROUNDED = "rounded to whole people"
-
 
 def _caption(text: str, y: float, role: str = "ink") -> list[Mark]:
     return marks.label(text, (0, y), role, sides=["right"], gap=0)
@@ -19,21 +17,23 @@ def _caption(text: str, y: float, role: str = "ink") -> list[Mark]:
 
 def people(m: Bayes) -> Plot:
     captions: list[Mark] = []
+    # Beside the alerts the plot is smaller on a phone, and takes their shorter words.
+    b, not_b = ("with B", "without B") if m.view == "alert" else ("[[b]] (B)", "[[not_b]]")
     for side, name, role, x, toward in [
         (A, "[[a]] (A)", "fourth", -0.5, "right"),
         (~A, "[[not_a]]", "second", icon_array.WIDTH, "left"),
     ]:
         for text, y in [
             (f"{m.count(side):,} {name}", icon_array.HEIGHT + 3.9),
-            (f"{m.count(side & B):,} [[b]] (B)", icon_array.HEIGHT + 1.6),
-            (f"{m.count(side & ~B):,} [[not_b]]", -2.1),
+            (f"{m.count(side & B):,} {b}", icon_array.HEIGHT + 1.6),
+            (f"{m.count(side & ~B):,} {not_b}", -2.1),
         ]:
             captions += marks.label(
                 text, (x, y), role, sides=[toward], gap=0, spoiler=side is not A
             )
     notes = [f"squares {m.values['c']} (C)"] if m.uses_c else []
     if m.is_rounded(*(side & group.cells for side in (A, ~A) for group in m.groups)):
-        notes.append(ROUNDED)
+        notes.append("rounded" if notes else "rounded to whole people")
     return Plot(
         "crowd",
         "1,000 [[people]]",

@@ -47,6 +47,7 @@ LESSON = Lesson(
     draw=draw,
     controls=("view", "prior", "b_if_a", "b_if_not", "c_if_a", "c_if_not", "given", "evidence"),
     more=("threshold", "story"),
+    display=("view",),
     presets={
         "Hospital": {},
         "Subscribers": {"story": "subscribers", "prior": 0.082, "b_if_a": 0.25, "b_if_not": 0.05},

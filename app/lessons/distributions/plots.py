@@ -61,11 +61,12 @@ def interval_ends(m: Distributions, frame: Frame) -> list[Mark]:
 def single(m: Distributions) -> Plot:
     trial, (span, edges), (center, spread) = m.single, window(m), m.distribution.moments
     if m.discrete:
-        peak, drawn = m.distribution.between(edges).max(), histogram.under_stems(trial, edges)
+        peak = float(m.distribution.between(edges).max())
+        drawn = histogram.under_stems(trial, edges)
     else:
         peak = 0.4 / spread
-        trial = Experiment(Normal(center, spread), trial.draws, trial.interval)
-        drawn = histogram.over_density(trial, edges, (center - 5 * spread, center + 5 * spread))
+        normal = Experiment(Normal(center, spread), trial.draws, trial.interval)
+        drawn = histogram.over_density(normal, edges, (center - 5 * spread, center + 5 * spread))
     top = min(histogram.round_up(1.65 * peak), 1.2 if m.discrete else np.inf)
     frame = Frame(span, (-0.07 * top, top))
     gathered = round(edges[1] - edges[0]) if m.discrete else 1
@@ -106,6 +107,8 @@ def settling(m: Distributions) -> Plot:
     # The count's label takes the side that its curve did not come from.
     lately = path[path[:, 0] > m.draws / 3, 1] - m.values["share"]
     side, other = ("below", "above") if lately.sum() >= 0 else ("above", "below")
+    if not 12 < m.values["share"] < 88:  # There is no room beyond 0% or 100%.
+        side = other = "above" if m.values["share"] < 50 else "below"
     return Plot(
         "share",
         "The share settles down",

@@ -34,7 +34,8 @@ def moved(m: DotProduct) -> Plot:
     drawn = _moved(m.M, frame)
     for number, tip in enumerate(tips, 1):
         text = f"column {number} = ({written(tip[0], 3)}, {written(tip[1], 3)})"
-        sides = ["above", "right", "left", "below"][:: 1 if tip[1] >= 0 else -1]
+        away = 1 if tip[1] >= tips[:, 1].mean() else -1  # from the other column, and the letter
+        sides = ["above", "right", "left", "below"][::away]
         drawn += [
             marks.arrows(ORIGIN, tip, frame, "run", 3, name=f"Column {number}"),
             marks.label(text, tip, "run", sides=sides, gap=19),

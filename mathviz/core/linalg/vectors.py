@@ -11,7 +11,7 @@ from mathviz.core.rounding import snap
 def dot(w: Array, x: Array) -> float:
     """w · x = Σ wⱼxⱼ, and exactly 0 where the terms cancel."""
     terms = w * x
-    return float(snap(terms.sum(), np.abs(terms).sum()))
+    return float(snap(np.asarray(terms.sum()), np.abs(terms).sum()))
 
 
 def unit_vector(v: Array) -> Array | None:

@@ -174,7 +174,7 @@ class Erlang(Continuous):
     def density(self, x: Array) -> Array:
         expected = self.rate * np.maximum(x, 0)
         exactly_one_short = expected ** (self.k - 1) * np.exp(-expected) / math.gamma(self.k)
-        return np.where(x < 0, 0.0, self.rate * exactly_one_short)
+        return np.asarray(np.where(x < 0, 0.0, self.rate * exactly_one_short))
 
     def tails(self, x: Array) -> tuple[Array, Array]:
         """The wait is at most x just when k or more events occur by then."""

@@ -24,7 +24,7 @@ class CustomerTable(Model):
 
     @cached_property
     def X(self) -> np.ndarray:
-        return np.round(np.reshape(self.cells, customers.X.shape), 9).astype(float)
+        return np.array(self.cells, float).reshape(customers.X.shape).round(9)
 
     def type_in(self, name: str, value: float, index: float) -> None:
         if abs(value) > LARGEST_CELL:
