@@ -7,6 +7,9 @@ from collections.abc import Mapping, Sequence
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
+
+from mathviz.models.shared.base import Model
 
 from ..engine.catalog import Catalog
 from ..engine.errors import SetupError
@@ -14,6 +17,7 @@ from ..engine.lesson import Button, Lesson
 from ..engine.scene import scene_of
 from ..engine.text import SLOT, TextError
 from ..engine.wire import Packer
+from ..marks.plot import Handle, Plot
 
 PART = "More lessons"
 _RESERVED = ("guide", "healthz", "static", "ws")
@@ -32,7 +36,7 @@ def with_lessons(catalog: Catalog, folders: Sequence[Path]) -> Catalog:
     added: list[Lesson[Any]] = []
     for folder in folders:
         try:
-            lesson = _load(folder, f"mathviz_lesson_{len(added)}")
+            lesson = _load(folder, f"mathviz_lesson_{uuid4().hex}")
             _check_declaration(lesson, [*catalog, *_RESERVED, *(other.slug for other in added)])
             _check_states(lesson)
         except Exception as error:
@@ -63,8 +67,7 @@ def _check_declaration(lesson: Lesson[Any], taken: Sequence[str]) -> None:
     names = [name for preset in lesson.presets.values() for name in preset]
     for item in (*lesson.controls, *lesson.more, *names):
         if isinstance(item, Button):
-            if not hasattr(getattr(lesson.model, item.gesture, None), "is_gesture"):
-                raise _Mistake(f"The model has no @gesture “{item.gesture}”.", item.gesture)
+            _check_gesture(lesson, item.gesture)
         elif item not in lesson.model.settings():
             raise _Mistake(f"The model has no setting “{item}”.", item)
     for prediction in lesson.predictions:
@@ -77,11 +80,7 @@ def _check_states(lesson: Lesson[Any]) -> None:
     words = " ".join([text.status, text.code, *text.sections.values()])
     for query in lesson.views():
         model, _ = lesson.model.from_query(query)
-        Packer().pack(scene_of(lesson, model))
-        picture = lesson.draw(model)
-        if odd := set(" ".join(picture.layout).split()) ^ {p.name for p in picture.plots} - {"."}:
-            for name in odd - {"."}:
-                raise _Mistake(f"“{name}” must be both a plot and an area of the layout.", name)
+        _check_picture(lesson, model)
         for row in {0, model.final_step}:
             _check_slots(words, model.readings(row), text.phrases)
     for prediction in lesson.predictions:
@@ -90,6 +89,25 @@ def _check_states(lesson: Lesson[Any]) -> None:
         _check_slots(question.prompt + question.explanation, readings, text.phrases)
         if (right := prediction.judge(*prediction.models(lesson.model))) != question.answer:
             raise TextError(f"The model's answer is “{right}”.", f"[x] {question.answer}")
+
+
+def _check_picture(lesson: Lesson[Any], model: Model) -> None:
+    picture = lesson.draw(model)
+    areas = set(" ".join(picture.layout).split()) - {"."}
+    for name in areas ^ {plot.name for plot in picture.plots}:
+        raise _Mistake(f"“{name}” must be both a plot and an area of the layout.", name)
+    for plot in picture.plots:
+        for handle in plot.of_kind(Handle) if isinstance(plot, Plot) else ():
+            _check_gesture(lesson, handle.gesture)
+    try:
+        _check_slots(Packer().pack(scene_of(lesson, model)), model.readings(), {})
+    except TextError as error:
+        raise _Mistake(str(error), error.near) from None
+
+
+def _check_gesture(lesson: Lesson[Any], name: str) -> None:
+    if name and not hasattr(getattr(lesson.model, name, None), "is_gesture"):
+        raise _Mistake(f"The model has no @gesture “{name}”.", name)
 
 
 def _check_slots(words: str, readings: Mapping[str, Any], phrases: Mapping[str, str]) -> None:

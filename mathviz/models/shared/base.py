@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 import numpy as np
 import param
 
-from .settings import Setting
+from .settings import Ambiguous, Setting
 
 Frames = dict[str, np.ndarray]
 Values = dict[str, Any]
@@ -84,11 +84,12 @@ class Model(param.Parameterized):
             if name in texts:
                 try:
                     setattr(self, name, setting.parse(texts[name].strip()))
-                except ValueError:
+                except ValueError as error:
                     shown = texts[name] if len(texts[name]) <= 24 else texts[name][:24] + "…"
-                    notices.append(
-                        f"Ignored {name}={shown}: “{setting.label}” must be {setting.expects}."
-                    )
+                    cause = f"“{setting.label}” must be {setting.expects}."
+                    if isinstance(error, Ambiguous):
+                        cause = str(error)
+                    notices.append(f"Ignored {name}={shown}: {cause}")
         return notices
 
     @cached_property

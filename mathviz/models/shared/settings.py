@@ -1,11 +1,14 @@
 """The kinds of setting. Each knows its bounds, and how it is written in a link."""
 
 import math
+import re
+from decimal import Decimal
 from typing import Any, Protocol, runtime_checkable
 
 import param
 
 Move = tuple[int, float, float]
+_GROUPED = re.compile(r"[-−+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 @runtime_checkable
@@ -28,6 +31,28 @@ def spell_number(value: float) -> str:
 
 def parse_number(text: str) -> float:
     return float(text.replace("−", "-"))
+
+
+class Ambiguous(ValueError):
+    """Text that can be read as two numbers. The message names both."""
+
+
+def parse_typed(text: str, bounds: Any = (-math.inf, math.inf)) -> float:
+    """A number as people type it: also 0,3 and 10,000 and 1%.
+
+    1,500 can mean two numbers, so it is taken only if just one of them is within the bounds.
+    """
+    if text.endswith("%"):
+        return float(Decimal(repr(parse_typed(text[:-1].strip()))).scaleb(-2))
+    readings = [text.replace(",", ".")] if text.count(",") + text.count(".") <= 1 else []
+    if _GROUPED.fullmatch(text):
+        readings.append(text.replace(",", ""))
+    numbers = [value for value in map(parse_number, readings) if bounds[0] <= value <= bounds[1]]
+    if len(numbers) > 1:
+        raise Ambiguous("that could be {} or {}.".format(*map(spell_number, numbers)))
+    if not numbers:
+        raise ValueError(text)
+    return numbers[0]
 
 
 class Quantity(param.Number[float]):
@@ -57,7 +82,7 @@ class Quantity(param.Number[float]):
         return "a number from {:g} to {:g}".format(*self.bounds or ()).replace("-", "−")
 
     def parse(self, text: str) -> float:
-        return parse_number(text)
+        return parse_typed(text, self.bounds)
 
     def spell(self, value: float) -> str:
         return spell_number(value)
@@ -84,7 +109,7 @@ class Count(param.Integer[int]):
         return "a whole number from {} to {}".format(*self.bounds or ())
 
     def parse(self, text: str) -> int:
-        number = parse_number(text)
+        number = parse_typed(text.replace(",", "") if _GROUPED.fullmatch(text) else text)
         if not number.is_integer():
             raise ValueError(text)
         return int(number)
