@@ -98,7 +98,11 @@ export class Plot extends Panel {
 
   #rebuild() {
     this.#builds++;
-    this.built = this.built.then(() => this.#build().finally(() => this.#builds--));
+    this.built = this.built.then(() =>
+      this.#build()
+        .catch(reportError)
+        .finally(() => this.#builds--),
+    );
   }
 
   /** Each wait may end with another figure wanted, or none. Its own build then follows. */
