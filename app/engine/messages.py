@@ -105,6 +105,7 @@ class Scene:
     """All that the page needs to show one state at every step. It answers a `StateRequest`.
 
     Without the table that its link names, a scene shows nothing and says what it `needs`.
+    `idea` is the condition of the key idea that applies. `goals` says where each task is met.
     """
 
     query: str
@@ -114,6 +115,8 @@ class Scene:
     needs: str = ""
     table: str = ""
     lead: str = ""
+    idea: str = ""
+    goals: Mapping[str, np.ndarray] = field(default_factory=dict)
     values: Mapping[str, Any] = field(default_factory=dict)
     frames: Mapping[str, np.ndarray] = field(default_factory=dict)
     row: int = 0

@@ -11,6 +11,7 @@ from ..marks.scales import scaled
 from .lesson import Lesson
 from .messages import Layout, Scene
 from .tables import VisitorTables
+from .text import first_that_holds
 from .wire import Bulk
 
 
@@ -22,12 +23,16 @@ def scene_of(lesson: Lesson[Any], model: Model, tables: VisitorTables | None = N
         except TableError as error:
             return Scene(model.query, model.state, model.cursor, needs=str(error))
     picture = lesson.draw(model)
+    text, state = lesson.text, model.state
+    columns = {**state, **model.values, **model.frames}
     return Scene(
         model.query,
-        model.state,
+        state,
         model.cursor,
         table=_table_note(model),
-        lead=lesson.text.lead(model.state),
+        lead=text.lead(state),
+        idea=first_that_holds(text.ideas, state),
+        goals={name: task.goal.is_met(columns) for name, task in text.goals.items()},
         values=model.values,
         frames=model.frames,
         row=model.cursor_row,

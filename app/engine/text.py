@@ -6,14 +6,17 @@ docs/adding-a-lesson.md describes the sections and the slots.
 import inspect
 import pkgutil
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from .goal import Goal
+
 # The groups are the kind (= for exact, > for a phrase) and the reading's name or a number.
 # The scripts get this pattern through `python -m tools.script_types`.
 SLOT = re.compile(r"\[\[([=>]?)([A-Za-z]\w*(?:\.\d+)?|-?\d[\d.]*(?:e[-+]?\d+)?)\]\]")
+_ITEM = re.compile(r"^- (\w+):(.*(?:\n  .*)*)", re.MULTILINE)
 _VARIANTS = re.compile(r"^# if table\n(.*?)^# else\n(.*?)^# end(?:\n|\Z)", re.M | re.S)
 
 
@@ -34,22 +37,52 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Task:
+    """Something to bring about, by any route. `start` is the query of the state to begin in."""
+
+    prompt: str
+    goal: Goal
+    now: str
+    hint: str
+    learned: str
+    start: str | None = None
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A line of the script, what to change it to, and what happens then."""
+
+    line: str
+    to: str
+    then: str
+
+
+@dataclass(frozen=True)
 class Text:
+    """`leads` and `ideas` are keyed by conditions. `tasks` has the questions too, all in order."""
+
     title: str
+    terms: list[str]
     leads: dict[str, str]
     sections: dict[str, str]
     status: str
     phrases: dict[str, str]
     code: str
-    questions: dict[str, Question]
+    ideas: dict[str, str]
+    tasks: dict[str, Task | Question]
+    exercise: Exercise | None
+
+    @property
+    def questions(self) -> dict[str, Question]:
+        return {name: task for name, task in self.tasks.items() if isinstance(task, Question)}
+
+    @cached_property
+    def goals(self) -> dict[str, Task]:
+        return {name: task for name, task in self.tasks.items() if isinstance(task, Task)}
 
     def lead(self, state: Mapping[str, Any]) -> str:
-        """What to do first: the first line whose condition holds, or else the usual one."""
-        for condition, words in self.leads.items():
-            name, _, option = condition.partition("=")
-            if name and (state[name] == option if option else state[name]):
-                return words
-        return self.leads[""]
+        """What to do first."""
+        return self.leads[first_that_holds(self.leads, state)]
 
     @cached_property
     def script(self) -> str:
@@ -59,6 +92,15 @@ class Text:
     def table_script(self) -> str:
         """The variant of the script that reads the learner's table."""
         return _with_sources(_VARIANTS.sub(r"\1", self.code))
+
+
+def first_that_holds(conditions: Iterable[str], state: Mapping[str, Any]) -> str:
+    """The first condition such as `view=3d` or `table` that holds, or else the empty one."""
+    for condition in conditions:
+        name, _, option = condition.partition("=")
+        if name and (state[name] == option if option else state[name]):
+            return condition
+    return ""
 
 
 def parse_text(source: str) -> Text:
@@ -73,20 +115,58 @@ def parse_text(source: str) -> Text:
     for line in others:
         if not re.match(r"- \w+(=\S+)?: ", line):
             raise TextError("A further lead is written as “- view=table: Edit a cell.”", line)
-    phrases = re.findall(r"^- (\w+):(.*(?:\n  .*)*)", sections.pop("Phrases", ""), re.MULTILINE)
+    ideas: dict[str, str] = {}
+    tasks: dict[str, Task | Question] = {}
+    exercise = None
+    for heading in list(sections):
+        kind, _, name = heading.partition(": ")
+        if kind == "Key idea":
+            ideas[name] = sections.pop(heading)
+        elif kind in ("Task", "Predict"):
+            if name in tasks:
+                raise TextError(f"Another task is also called “{name}”.", f"## {heading}")
+            tasks[name] = (_task if kind == "Task" else _question)(heading, sections.pop(heading))
+        elif kind == "Try it":
+            _, parts = _fields(heading, sections.pop(heading), ("line", "to", "then"))
+            exercise = Exercise(parts["line"].strip("`"), parts["to"].strip("`"), parts["then"])
     return Text(
         title=title.removeprefix("# "),
+        terms=[" ".join(term.split()) for term in sections.pop("Terms", "").split(",") if term],
         leads={"": lead} | dict(line.removeprefix("- ").split(": ", 1) for line in others),
         status=" ".join(sections.pop("Status").split()),
-        phrases={name: " ".join(words.split()) for name, words in phrases},
+        phrases=_items(sections.pop("Phrases", "")),
         code=sections.pop("Code").strip().removeprefix("```python").strip("`\n"),
-        questions={
-            heading.removeprefix("Predict: "): _question(heading, sections.pop(heading))
-            for heading in list(sections)
-            if heading.startswith("Predict: ")
-        },
+        ideas=ideas,
+        tasks=tasks,
+        exercise=exercise,
         sections=sections,
     )
+
+
+def _items(body: str) -> dict[str, str]:
+    return {name: " ".join(words.split()) for name, words in _ITEM.findall(body)}
+
+
+def _fields(
+    heading: str, body: str, required: Sequence[str], optional: Sequence[str] = ()
+) -> tuple[str, dict[str, str]]:
+    """A section's own words, and its items `- name: words`."""
+    items = _items(body)
+    for name in items.keys() - {*required, *optional}:
+        raise TextError(f"The items are {', '.join([*required, *optional])}.", f"- {name}:")
+    for name in required:
+        if name not in items:
+            raise TextError(f"The item “- {name}: …” is missing.", f"## {heading}")
+    return " ".join(_ITEM.sub("", body).split()), items
+
+
+def _task(heading: str, body: str) -> Task:
+    prompt, items = _fields(heading, body, ("goal", "now", "hint", "learned"), ("start",))
+    try:
+        goal = Goal(items["goal"].strip("`"))
+    except ValueError as error:
+        raise TextError(str(error), items["goal"]) from None
+    return Task(prompt, goal, items["now"], items["hint"], items["learned"], items.get("start"))
 
 
 def _question(heading: str, body: str) -> Question:

@@ -15,7 +15,7 @@ from ..engine.catalog import Catalog
 from ..engine.errors import SetupError
 from ..engine.lesson import Button, Lesson
 from ..engine.scene import scene_of
-from ..engine.text import SLOT, TextError
+from ..engine.text import SLOT, TextError, first_that_holds
 from ..engine.wire import Packer
 from ..marks.plot import Handle, Plot
 
@@ -78,11 +78,19 @@ def _check_declaration(lesson: Lesson[Any], taken: Sequence[str]) -> None:
 def _check_states(lesson: Lesson[Any]) -> None:
     text = lesson.text
     words = " ".join([text.status, text.code, *text.sections.values()])
+    for task in text.goals.values():
+        model, notices = lesson.model.from_query(task.start or "")
+        if notices:
+            raise TextError(notices[0], str(task.start))
+        _check_slots(task.now, readings := model.readings(), {})
+        for name in task.goal.names - readings.keys():
+            raise TextError(f"There is no reading “{name}”.", task.goal.text)
     for query in lesson.views():
         model, _ = lesson.model.from_query(query)
         _check_picture(lesson, model)
         for row in {0, model.final_step}:
-            _check_slots(words, model.readings(row), text.phrases)
+            idea = text.ideas.get(first_that_holds(text.ideas, model.state), "")
+            _check_slots(words + idea, model.readings(row), text.phrases)
     for prediction in lesson.predictions:
         question = text.questions[prediction.name]
         readings = prediction.readings(lesson.model)

@@ -57,6 +57,8 @@ export interface Scene {
   needs: string;
   table: string;
   lead: string;
+  idea: string;
+  goals: Record<string, Column>;
   values: Record<string, any>;
   frames: Record<string, Column>;
   row: number;

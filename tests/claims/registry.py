@@ -14,12 +14,16 @@ class Claims:
 
     `states(rng)` yields models. `random` is how many states are drawn from the settings' ranges.
     `no_claim` names the phrases that only instruct, define, or quote readings.
+    `solutions` has a learner's moves for each task with a goal: `(setting, text)` for a control or
+    the player, `(gesture, *numbers)` for a handle, cell or button, or the name of a preset.
     """
 
     links: Iterable[str] = ()
     states: Callable = lambda rng: ()
     random: int = 240
     no_claim: Iterable[str] = ()
+    solutions: dict = field(default_factory=dict)
+    exercise: Callable | None = None
     phrases: dict = field(default_factory=dict)
     invariants: list = field(default_factory=list)
     series: Callable | None = None
@@ -37,6 +41,11 @@ class Claims:
     def always(self, check):
         """Decorates `check(model)`, for claims in labels, cells, notes and printed arithmetic."""
         self.invariants.append(check)
+        return check
+
+    def tried(self, check):
+        """Decorates `check(before, after)`, on what the script prints without and with Try it."""
+        self.exercise = check
         return check
 
     def plotted(self, expected):
