@@ -213,12 +213,10 @@ class Bayes(Model):
         after, without, both = (conditional(self.exact, A, given) for given in (B, ~B, B & C))
         hits, false_alarms = self.exact[A & B].sum(), self.exact[~A & B].sum()
         values: Values = {
-            "true_alarms": hits,
-            "false_alarms": false_alarms,
             "p_b": hits + false_alarms,
-            "true_factors": operands(operator.mul, self.prior, self.b_if_a),
-            "false_factors": operands(operator.mul, 1 - self.prior, self.b_if_not),
-            "total_terms": operands(operator.add, hits, false_alarms),
+            "with_a": [written(p) for p in (self.prior, self.b_if_a, hits)],
+            "with_rest": [written(p) for p in (1 - self.prior, self.b_if_not, false_alarms)],
+            "total": written(hits + false_alarms),
             "specificity": 1 - self.b_if_not,
             "rule": "no_rule" if after is None else "bayes_rule",
             "second": "no_second" if both is None else "second_rule",

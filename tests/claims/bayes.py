@@ -176,9 +176,9 @@ def no_b_or_no_a_without_it(m, _):
 @claims.always
 def the_printed_arithmetic_holds(m):
     v = m.values
-    assert gives(np.prod([*map(number, v["true_factors"])]), v["true_alarms"])
-    assert gives(np.prod([*map(number, v["false_factors"])]), v["false_alarms"])
-    assert gives(sum(map(number, v["total_terms"])), v["p_b"])
+    (p, q, hits), (r, s, rest) = (map(number, v[name]) for name in ("with_a", "with_rest"))
+    printed = [hits, rest, number(v["total"])]
+    assert printed == pytest.approx([p * q, r * s, hits + rest], rel=2e-5, abs=1e-11)
     assert v["p_b"] == pytest.approx(float(mass(m, has_b)))
 
 

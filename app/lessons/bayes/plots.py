@@ -29,7 +29,7 @@ def people(m: Bayes) -> Plot:
             (f"{m.count(side & ~B):,} {not_b}", -2.1),
         ]:
             captions += marks.label(
-                text, (x, y), role, sides=[toward], gap=0, spoiler=side is not A
+                text, (x, y), role, sides=[toward], gap=0, fixed=True, spoiler=side is not A
             )
     notes = [f"squares {m.values['c']} (C)"] if m.uses_c else []
     if m.is_rounded(*(side & group.cells for side in (A, ~A) for group in m.groups)):

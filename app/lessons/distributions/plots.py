@@ -107,8 +107,10 @@ def settling(m: Distributions) -> Plot:
     # The count's label takes the side that its curve did not come from.
     lately = path[path[:, 0] > m.draws / 3, 1] - m.values["share"]
     side, other = ("below", "above") if lately.sum() >= 0 else ("above", "below")
+    gap = 14
     if not 12 < m.values["share"] < 88:  # There is no room beyond 0% or 100%.
         side = other = "above" if m.values["share"] < 50 else "below"
+        gap = 28
     return Plot(
         "share",
         "The share settles down",
@@ -122,7 +124,7 @@ def settling(m: Distributions) -> Plot:
             marks.curve(path, "second", name="Counted"),
             marks.dots(path[-1:], "second", 9),
             marks.label("exact: [[chances.1]]%", (MAX_DRAWS, exact), "run", sides=(other,)),
-            marks.label("counted: [[share]]%", path[-1:], "second", sides=(side,), gap=14),
+            marks.label("counted: [[share]]%", path[-1:], "second", sides=(side,), gap=gap),
         ],
         facts={"inside": "[[hits]] of [[draws]]"},
         spoiler=True,
