@@ -196,6 +196,7 @@ class Workbench(TableModel, Seeded):
             "customers": np.column_stack([customers.X, customers.Y]),
             # A learner's own names are never written into the script.
             "names": np.array(names if self.dataset is None else [], str),
+            "descent_names": np.array(["intercept", *names]),
             "rows": r.n,
             "p": len(names),
             "kind": self.kind,

@@ -289,3 +289,5 @@ def test_a_reference_table_gives_the_expected_fit(visit, reference, tmp_path):
     assert [row[0] for row in rows] == ["intercept", *case["features"]]
     expected = [case["intercept"], *case["coefficients"]]
     assert [float(row[2]) for row in rows] == pytest.approx(expected, rel=5e-6)  # six digits
+    with download(student, "CSV of Every step", tmp_path).open() as file:
+        assert {f"descent {name}" for name in case["features"]} < set(next(csv.reader(file)))

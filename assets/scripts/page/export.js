@@ -80,7 +80,9 @@ export function open(page) {
   });
   if (Object.keys(scene.frames).length)
     rows.push(
-      row(scene.cursor === "step" ? "Every step" : "Every λ", `${slug}-frames`, { CSV: () => framesCsv(scene.frames) }),
+      row(scene.cursor === "step" ? "Every step" : "Every λ", `${slug}-frames`, {
+        CSV: () => framesCsv(scene.frames, scene.values),
+      }),
     );
   if (scene.table && !page.saved)
     rows.push(row("Your table, cleaned", "mathviz-data", { CSV: () => cleanedTable(page) }));

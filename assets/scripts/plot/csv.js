@@ -113,13 +113,15 @@ export function tableCsv({ header, rows }, readings) {
 /**
  * The run's numbers, with a row for each step.
  * @param {Record<string, ArrayLike<unknown>>} frames
+ * @param {Record<string, any>} values A list `w_names` here names the items of the frames' `w`.
  */
-export function framesCsv(frames) {
+export function framesCsv(frames, values = {}) {
   const columns = Object.entries(frames)
     .flatMap(([name, column]) => {
       if (typeof column[0] !== "object") return [{ name, values: /** @type {Row} */ (column) }];
       const rows = /** @type {Row[]} */ (column);
-      return Array.from(rows[0], (_, i) => ({ name: `${name} ${i + 1}`, values: rows.map((row) => row[i]) }));
+      const item = (/** @type {number} */ i) => values[`${name}_names`]?.[i] ?? i + 1;
+      return Array.from(rows[0], (_, i) => ({ name: `${name} ${item(i)}`, values: rows.map((row) => row[i]) }));
     })
     .filter(({ values }) => typeof values[0] === "number");
   return csv([

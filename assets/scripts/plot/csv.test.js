@@ -80,4 +80,5 @@ test("a run has a row for each step, and a column for each weight", () => {
     phrase: ["a", "b"],
   });
   assert.deepEqual(lines(text), ["step,w 1,w 2", "0,1,2", "1,3,4"]);
+  assert.deepEqual(lines(framesCsv({ w: [[1, 2]] }, { w_names: ["age", "bmi"] })), ["w age,w bmi", "1,2"]);
 });
