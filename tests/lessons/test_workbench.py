@@ -87,7 +87,7 @@ def test_the_limit_is_where_descent_starts_to_diverge(scaling, penalty):
 )
 def test_a_failure_is_named_with_the_lesson_that_explains_it(settings, verdict, lesson):
     assert Workbench(**{**settings, "step": 500}).readings()["reason"] == verdict
-    assert f'href="{lesson}"' in LESSON.text.phrases[verdict]
+    assert f"]({lesson})" in LESSON.text.phrases[verdict]
 
 
 @pytest.mark.parametrize("rate", [0.001, 0.83, 5])
