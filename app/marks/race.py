@@ -87,5 +87,5 @@ def merged_labels(
         else:
             text = ", ".join(names[i] for i in members)
             text = _ALL.get(len(at), text) if len(members) == len(at) else text
-            drawn += marks.label(text, anchor, sides=("above",), gap=22)
+            drawn += marks.label(text, anchor, sides=("above",), gap=22, fixed=True)
     return drawn
