@@ -92,8 +92,8 @@ def the_first_step_is_downhill(m, row):
 def each_swing_widens(m, row):
     d, page = walked(m), m.readings(row)
     assert m.rate > number(page["safe_limit"])
-    first, second = swings(d)[:2]
-    assert float(-second / first - 1) * 100 == pytest.approx(page["widening"], rel=1e-4)
+    most = np.linalg.norm(np.eye(2) - m.rate * d.hessian.astype(float), 2)
+    assert (most - 1) * 100 == pytest.approx(page["widening"], rel=1e-4)
     if page["reason"] in ("diverging", "diverged"):
         assert d.loss[row] > d.loss[row - 1]
 

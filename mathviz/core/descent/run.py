@@ -89,7 +89,9 @@ def run_descent(bowl: Bowl, start: Array, rate: float, at_least: int = 0) -> Run
 
     path = weights_after(bowl, start, rate, np.arange(steps + 1.0))
     columns = bowl.column_sizes
-    size = np.abs(start * columns).max() + np.abs(bowl.minimum * columns).max()
+    # A step's round-off goes with the weights that it left, however far off the start was.
+    before = np.abs(np.vstack([start, path[:-1]]) * columns).max(axis=1, keepdims=True)
+    size = before + np.abs(bowl.minimum * columns).max()
     along = (path - bowl.minimum) @ bowl.axes.T
     slopes = snap_weights(along, np.sqrt(bowl.curvatures / 2), size / 10) * bowl.curvatures
     gradient = snap(slopes @ bowl.axes, np.abs(slopes) @ np.abs(bowl.axes))
