@@ -28,6 +28,8 @@ class Descent:
         self.z = z = (x - self.shift) / self.scale
         X = np.column_stack([np.ones_like(z), z])
         self.hessian = 2 * X.T @ X / len(z)
+        if kind != "given":  # The mean of z is 0. A diverging run would magnify its round-off.
+            self.hessian *= np.eye(2)
         self.steep = float(np.linalg.eigvalsh(self.hessian.astype(float))[-1])
         self.limit, self.flat = 2 / self.steep, 0 if self.constant else 4 * z.var() / self.steep
         self.start = np.array([line[0] + line[1] * self.shift, line[1] * self.scale], z.dtype)
