@@ -68,14 +68,17 @@ class TablePiece:
 
 @dataclass(frozen=True)
 class ReadTable:
-    """Read the file whose pieces have arrived."""
+    """Read the file whose pieces have arrived. `name` is the one that it had before, if any."""
 
     sheet: str | None = None
+    reading: str = ""
+    name: str = ""
 
 
 @dataclass(frozen=True)
 class PreviewTable:
     name: str
+    reading: str = ""
 
 
 @dataclass(frozen=True)
@@ -135,21 +138,40 @@ class Opened:
 
 @dataclass(frozen=True)
 class ColumnPreview:
+    """A column's `Reading`, and what came of it. One that is `suggested` makes a good feature."""
+
     name: str
     kind: str
+    decimal: str
+    order: str
+    gaps: Sequence[str]
+    usable: bool
+    suggested: bool
+    choices: Sequence[tuple[str, str]]
     note: str
     examples: Sequence[str]
 
 
 @dataclass(frozen=True)
+class ExtraRow:
+    """A row that is skipped, unless it is `kept`."""
+
+    number: int
+    text: str
+    kept: bool
+
+
+@dataclass(frozen=True)
 class Preview:
-    """How a table was read. `usable` names the columns that make good features."""
+    """How a table was read, with the corrections in `reading`."""
 
     table: str
+    reading: str
     rows: int
     sheets: Sequence[str]
+    sheet: str
     columns: Sequence[ColumnPreview]
-    usable: Sequence[str]
+    extra_rows: Sequence[ExtraRow]
     notes: Sequence[str]
 
 

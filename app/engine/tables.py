@@ -1,47 +1,60 @@
 """Where a link's table comes from: the lecturer, or the visitor's own upload."""
 
 import csv
-import threading
 from base64 import b64decode
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
 from hashlib import blake2b
 
 from mathviz.data.dataset import Dataset
-from mathviz.data.tables.limits import check_bytes
-from mathviz.data.tables.table import Table, TableError, read_table
+from mathviz.data.tables.corrections import Corrections
+from mathviz.data.tables.limits import check_bytes, memory_to_read
+from mathviz.data.tables.table import Sheets, Table, TableError, read_table
+from mathviz.data.tables.wording import quoted
 from mathviz.models.shared.base import Refused
 from mathviz.models.shared.own_table import TableModel
 
-from .messages import ColumnPreview, Preview
+from .messages import ColumnPreview, ExtraRow, Preview
+from .table_memory import TableMemory
 
 OWN = "mine:"  # followed by a fingerprint of the file
 # A data set's fits keep scaled copies of its rows for a while.
 _COPIES = 3
+# About what a data set or a table takes besides its numbers.
+_OVERHEAD = 20_000
+
+
+@dataclass(frozen=True)
+class TableFile:
+    """A file is kept, so that it can be read again with corrections.
+
+    A lecturer's has its `table` as read without any. One that is not `listed` is only for links.
+    """
+
+    content: bytes = field(repr=False)
+    sheet: str | None = None
+    table: Table | None = None
+    listed: bool = False
 
 
 class SharedTables:
-    """The lecturer's tables, and the memory that all visitors' own tables may take together."""
+    """The lecturer's tables, and the memory that all visitors' use of tables may take."""
 
-    def __init__(self, tables: Mapping[str, Table] = {}, memory: int = 0) -> None:
-        self.tables = tables
-        self.dataset = lru_cache(8)(choose)
-        self._free = memory
-        self._lock = threading.Lock()
-
-    def take(self, size: int) -> None:
-        """Reserve memory, or with a negative size give it back."""
-        with self._lock:
-            if size > self._free:
-                raise TableError("The server has no room for another table now. Try again later.")
-            self._free -= size
+    def __init__(self, files: Mapping[str, TableFile] = {}, memory: int = 0) -> None:
+        self.files = files
+        self.tables = {name: file.table for name, file in files.items() if file.listed}
+        self.memory = TableMemory(memory)
 
 
 def choose(table: Table, target: str, features: str, one_feature: bool) -> Dataset:
     """The data set that a link names. The target is by default the last column of numbers."""
-    numbers = [column.name for column in table.columns if column.kind == "number"]
+    numbers = [
+        column.name
+        for column in table.columns
+        if column.kind == "number" or (column.choices and column.reading.kind == "number")
+    ]
     if not numbers:
-        raise TableError("The table has no column of numbers to predict.")
+        raise TableError(" ".join(["The table has no column of numbers to predict.", *table.notes]))
     try:
         names = next(csv.reader([features])) or None
     except csv.Error:
@@ -50,7 +63,17 @@ def choose(table: Table, target: str, features: str, one_feature: bool) -> Datas
     if one_feature:  # The others must not cost it rows through their gaps.
         names = names or table.usable(target)
         names = [name for name in names if table.column(name).kind == "number"][:1] or names[:1]
-    return table.dataset(target, names)
+    return table.dataset(target, names or None)
+
+
+def fingerprints(content: bytes, sheets: Sheets) -> dict[str, str]:
+    """Each sheet's name in links. The first sheet, like a text file, goes by the content alone."""
+    whole, names = blake2b(content, digest_size=5), {}
+    for k, sheet in enumerate(sheets.names or [""]):
+        one = whole.copy()
+        one.update(sheet.encode() if k else b"")
+        names[sheet] = OWN + one.hexdigest()
+    return names
 
 
 class VisitorTables:
@@ -59,9 +82,10 @@ class VisitorTables:
     def __init__(self, shared: SharedTables) -> None:
         self.shared = shared
         self.arriving = bytearray()
-        self.own: dict[str, Table] = {}  # the one in use, and the one that was read last
-        self._chosen: tuple[tuple[str, str, str], Dataset, int] | None = None
-        self._held = 0
+        self.own: dict[str, TableFile] = {}  # the one in use, and the one that was read last
+        self._file_bytes = 0
+        # What is held for the "preview", and for the model as its "table" and its "dataset".
+        self._held: dict[str, Hashable] = {}
 
     def receive(self, piece: str, offset: int) -> None:
         """Add a base64 piece of a file."""
@@ -69,58 +93,83 @@ class VisitorTables:
         self.arriving += b64decode(piece)
         try:
             check_bytes(len(self.arriving), "The file is")
-            self._account()
+            self._count_files()
         except TableError:
             self.arriving.clear()
-            self._account()
+            self._count_files()
             raise
 
-    def read(self, sheet: str | None, keep: str) -> str:
-        """Read the file that has arrived, and return its name in links. Only `keep` also stays."""
+    def read(self, sheet: str | None, reading: str = "", expected: str = "", keep: str = "") -> str:
+        """Read the file that has arrived, and return its name in links. Only `keep` also stays.
+
+        Unless a sheet is named, it is the one with the `expected` name, or else the default.
+        """
         content, self.arriving = bytes(self.arriving), bytearray()
-        before = {key: table for key, table in self.own.items() if key == keep}
+        self._release("preview")
+        self.own = {name: file for name, file in self.own.items() if name == keep}
+        corrections = Corrections.parse(reading)
         try:
-            table = read_table(content, sheet)
-            picked = table.sheets.chosen if table.sheets.chosen in table.sheets.names[1:] else ""
-            name = OWN + blake2b(content + picked.encode(), digest_size=5).hexdigest()
-            self.own = {**before, name: before.get(name, table)}
-            self._account()
-        except Exception:
-            self.own = before
-            self._account()
-            raise
+            table = self._read(TableFile(content, sheet), corrections)
+            names = fingerprints(content, table.sheets)
+            meant = next((s for s, name in names.items() if name == expected), table.sheets.chosen)
+            if sheet is None and meant != table.sheets.chosen:
+                table = self._read(TableFile(content, meant), corrections)
+            name = names[table.sheets.chosen]
+            self._hold("preview", name, (corrections,), lambda: (table, _size(table)))
+            self.own[name] = TableFile(content, table.sheets.chosen or None)
+        finally:
+            self._count_files()
         return name
 
-    def preview(self, name: str) -> Preview:
-        """How each column was read."""
-        table = self.find(name)
-        columns = [ColumnPreview(c.name, c.kind, c.note, list(c.examples)) for c in table.columns]
-        usable = [column.name for column in table.columns if column.suggested]
-        return Preview(name, table.rows, table.sheets.offered, columns, usable, table.notes)
-
-    def find(self, name: str) -> Table:
-        if table := self.own.get(name) or self.shared.tables.get(name):
-            return table
-        if name.startswith(OWN):
-            raise TableError("This link was made on someone's own table, and needs that same file.")
-        raise TableError(f"This link needs the table “{name}”, which this server does not offer.")
+    def preview(self, name: str, reading: str = "") -> Preview:
+        """How each column and row was read."""
+        corrections = Corrections.parse(reading)
+        if len(text := str(corrections)) > TableModel.settings()["reading"].length:
+            raise TableError("So many corrections do not fit in a link. Make them in the file.")
+        table = self._table("preview", name, corrections)
+        columns = [
+            ColumnPreview(
+                name=c.name,
+                kind=c.reading.kind,
+                decimal=c.reading.decimal,
+                order=c.reading.order,
+                gaps=c.reading.gaps or (),
+                usable=c.kind != "unusable",
+                suggested=c.suggested,
+                choices=c.choices,
+                note=c.note,
+                examples=c.examples,
+            )
+            for c in table.columns
+        ]
+        extra = [ExtraRow(n, row, n in corrections.keep) for n, row in table.extra_rows.items()]
+        sheets = table.sheets
+        return Preview(
+            name, text, table.rows, sheets.offered, sheets.chosen, columns, extra, table.notes
+        )
 
     def supply(self, model: TableModel) -> None:
         """Give the model the table that its settings name, or none and a `TableError`."""
-        key = (model.table, model.target, model.features)
-        if self._chosen and self._chosen[0] == key and model.dataset is self._chosen[1]:
+        columns = (model.target, model.features, model.one_feature)
+        details = (model.reading, *columns)
+        if model.dataset is not None and self._held.get("dataset") == self._key(
+            model.table, details
+        ):
             return
-        model.dataset = self._chosen = None
-        self._account()
+        model.dataset = None
+        self._release("dataset")
         if not model.table:
-            return
-        table, is_shared = self.find(model.table), model.table in self.shared.tables
-        dataset = (self.shared.dataset if is_shared else choose)(table, *key[1:], model.one_feature)
+            return self._release("table")
+        table = self._table("table", model.table, Corrections.parse(model.reading))
+
+        def make() -> tuple[Dataset, int]:
+            dataset = choose(table, *columns)
+            return dataset, _OVERHEAD + _COPIES * (dataset.X.nbytes + dataset.y.nbytes)
+
+        dataset = self._hold("dataset", model.table, details, make)
         if len(dataset.y) < model.fewest_rows:
             raise TableError(f"This lesson needs at least {model.fewest_rows} complete rows.")
-        size = 0 if is_shared else _COPIES * (dataset.X.nbytes + dataset.y.nbytes)
-        self._account(size)
-        model.dataset, self._chosen = dataset, (key, dataset, size)
+        model.dataset = dataset
         try:
             model.complete_link()
         except Refused as refusal:
@@ -128,13 +177,55 @@ class VisitorTables:
             raise TableError(f"These columns are too far apart in scale. {refusal}") from None
 
     def close(self) -> None:
-        self.own, self._chosen = {}, None
+        for purpose in [*self._held]:
+            self._release(purpose)
+        self.own = {}
         self.arriving.clear()
-        self._account()
+        self._count_files()
 
-    def _account(self, chosen: int | None = None) -> None:
-        if chosen is None:
-            chosen = self._chosen[2] if self._chosen else 0
-        size = len(self.arriving) + sum(table.nbytes for table in self.own.values()) + chosen
-        self.shared.take(size - self._held)
-        self._held = size
+    def _table(self, purpose: str, name: str, corrections: Corrections) -> Table:
+        if not (file := self.own.get(name) or self.shared.files.get(name)):
+            raise TableError(
+                "This link was made on someone's own table, and needs that same file."
+                if name.startswith(OWN)
+                else f"This link needs the table {quoted(name)}, which this server does not offer."
+            )
+        if file.table and corrections == Corrections():
+            self._release(purpose)
+            return file.table
+
+        def make() -> tuple[Table, int]:
+            table = self._read(file, corrections)
+            return table, _size(table)
+
+        return self._hold(purpose, name, (corrections,), make)
+
+    def _read(self, file: TableFile, corrections: Corrections) -> Table:
+        with self.shared.memory.reserved(memory_to_read(file.content), file.table is not None):
+            return read_table(file.content, file.sheet, corrections)
+
+    def _key(self, name: str, details: Hashable) -> Hashable:
+        """A visitor's own table is theirs alone, even if another has the same fingerprint."""
+        return None if name in self.shared.files else self, name, details
+
+    def _hold[T](
+        self, purpose: str, name: str, details: Hashable, make: Callable[[], tuple[T, int]]
+    ) -> T:
+        key = self._key(name, details)
+        value = self.shared.memory.hold(key, make, name in self.shared.files)
+        self._release(purpose)
+        self._held[purpose] = key
+        return value
+
+    def _release(self, purpose: str) -> None:
+        if purpose in self._held:
+            self.shared.memory.release(self._held.pop(purpose))
+
+    def _count_files(self) -> None:
+        size = len(self.arriving) + sum(len(file.content) for file in self.own.values())
+        self.shared.memory.take(size - self._file_bytes)
+        self._file_bytes = size
+
+
+def _size(table: Table) -> int:
+    return _OVERHEAD + table.nbytes

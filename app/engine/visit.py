@@ -83,6 +83,7 @@ class Visit:
     def _open(self, request: m.Open) -> m.Opened:
         if request.lesson not in self.catalog:
             raise m.BadRequest("No such lesson")
+        self.tables.close()  # The page sends its table to each lesson that uses it.
         self.lesson = self.catalog[request.lesson]
         self.model, _ = self.lesson.model.from_query(request.query)
         self._packer = Packer(request.has)
@@ -120,10 +121,12 @@ class Visit:
         match request:
             case m.TablePiece(offset, piece):
                 self.tables.receive(piece, offset)
-            case m.ReadTable(sheet):
-                return self.tables.preview(self.tables.read(sheet, self.model.table))
-            case m.PreviewTable(name):
-                return self.tables.preview(name)
+            case m.ReadTable(sheet, reading, name):
+                in_use = self.model.table
+                name = self.tables.read(sheet, reading, name or in_use, in_use)
+                return self.tables.preview(name, reading)
+            case m.PreviewTable(name, reading):
+                return self.tables.preview(name, reading)
             case m.ExportTable():
                 self.tables.supply(self.model)
                 return m.Csv(self.model.dataset.to_csv().decode())

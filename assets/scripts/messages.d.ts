@@ -37,10 +37,13 @@ export interface TablePiece {
 export interface ReadTable {
   type: "ReadTable";
   sheet?: string | null;
+  reading?: string;
+  name?: string;
 }
 export interface PreviewTable {
   type: "PreviewTable";
   name: string;
+  reading?: string;
 }
 export interface ExportTable {
   type: "ExportTable";
@@ -85,17 +88,30 @@ export interface Opened {
 export interface Preview {
   type: "Preview";
   table: string;
+  reading: string;
   rows: number;
   sheets: Array<string>;
+  sheet: string;
   columns: Array<ColumnPreview>;
-  usable: Array<string>;
+  extra_rows: Array<ExtraRow>;
   notes: Array<string>;
 }
 export interface ColumnPreview {
   name: string;
   kind: string;
+  decimal: string;
+  order: string;
+  gaps: Array<string>;
+  usable: boolean;
+  suggested: boolean;
+  choices: Array<[string, string]>;
   note: string;
   examples: Array<string>;
+}
+export interface ExtraRow {
+  number: number;
+  text: string;
+  kept: boolean;
 }
 export interface Csv {
   type: "Csv";

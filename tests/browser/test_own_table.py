@@ -26,10 +26,10 @@ SMALL = "x,y\n1,2\n2,5\n3,5\n4,9\n5,9\n"
 
 @pytest.fixture(scope="module")
 def school(tmp_path_factory):
-    """A server with a lecturer's table, and 1 MB for everyone's own."""
+    """A server with a lecturer's table, and 4 MB for everyone's own."""
     folder = tmp_path_factory.mktemp("tables")
     (folder / "houses.csv").write_text(HOUSES)
-    with running_server("--data", str(folder), "--table-memory", "1") as server:
+    with running_server("--data", str(folder), "--table-memory", "4") as server:
         yield server.url
         assert server.log() == ""
 
@@ -198,7 +198,7 @@ def test_a_refusal_keeps_the_connection_and_the_previous_table(visit):
 
 
 def test_a_closed_page_frees_its_share_of_the_memory(visit, school):
-    big = "x,y\n" + "".join(f"{i % 97},{i % 89}\n" for i in range(14_000))
+    big = "x,y\n" + "".join(f"{i % 97},{i % 89}\n" for i in range(13_000))
     first, second = (visit("/loss-bowl", at=school) for _ in range(2))
     offer(first, big)
     use(first)
@@ -208,8 +208,8 @@ def test_a_closed_page_frees_its_share_of_the_memory(visit, school):
     first.page.close()
     offer(second, big)
     use(second)
-    shows(second, "14,000 rows")
-    shows(second, "draws 200 of 14,000 rows", "[data-plot=line]")
+    shows(second, "13,000 rows")
+    shows(second, "draws 200 of 13,000 rows", "[data-plot=line]")
 
 
 def test_a_lecturers_table_opens_by_name(visit, school):
@@ -273,6 +273,9 @@ def test_a_record_stored_in_version_1_opens(visit):
     for slug, used in [("valley", "age"), ("paths", "2 features")]:
         student.open(f"/{slug}")
         shows(student, f"40 rows: price from {used}")
+    student.open("/loss-bowl?table=mine:826f049a25&target=price&features=area&rate=0.25")
+    shows(student, "40 rows: price from area")
+    assert student.link["rate"] == "0.25"
 
 
 def test_a_reference_table_gives_the_expected_fit(visit, reference, tmp_path):
@@ -291,3 +294,90 @@ def test_a_reference_table_gives_the_expected_fit(visit, reference, tmp_path):
     assert [float(row[2]) for row in rows] == pytest.approx(expected, rel=5e-6)  # six digits
     with download(student, "CSV of Every step", tmp_path).open() as file:
         assert {f"descent {name}" for name in case["features"]} < set(next(csv.reader(file)))
+
+
+def test_corrections_survive_a_reload_and_travel_in_the_link(visit):
+    rows = [f"01/0{i}/2024\t{rain}\t{i},250" for i, rain in enumerate([3, 0, -999, 7, 4, 6], 1)]
+    content = "\n".join(["day\train\tprice", *rows, "Total\t-979\t22,500"])
+    author = visit("/workbench")
+    offer(author, content)
+    author.press("Use this table")
+    shows(author, "First choose how to read “price”", "#data-message")
+    author.press("Read as 1250")
+    author.press("Read as 2024-01-02")
+    author.page.get_by_label("Use row 8 as data").check()
+    shows(author, "7 rows", "#data-message")
+    author.page.get_by_label("Use row 8 as data").uncheck()
+    shows(author, "6 rows", "#data-message")
+    gaps = author.page.get_by_label("Values that mark a gap in rain")
+    expect(gaps).to_have_value("-999")
+    gaps.fill("-999; 0")
+    use(author)
+    shows(author, "4 rows: price from 2 features")
+    reading = "month-first:day,decimal-point:price,gaps:rain:-999:0,skip:8"
+    assert author.link["reading"] == reading
+    author.page.reload()
+    shows(author, "4 rows: price from 2 features")
+
+    reader = visit(author.page.url.removeprefix(author.site))
+    offer(reader, content)
+    use(reader)
+    assert reader.link == author.link
+    author.open("/valley")
+    shows(author, "4 rows: price from rain")
+
+
+def test_a_lecturers_table_follows_with_its_corrections(visit, school):
+    student = visit("/workbench?table=houses", at=school)
+    student.press("Your data")
+    student.page.get_by_label("Kind of age").select_option("category")
+    use(student)
+    shows(student, "price from 24 features")
+    student.open("/loss-bowl")
+    shows(student, "price from area")
+    suited = student.link
+    assert suited["reading"] == "category:age"
+    student.type("rate", 0.01)
+    student.page.locator("#restore").dispatch_event("click")
+    student.rest()
+    assert student.link == suited
+
+    student.press("Your data")
+    student.press("Use the lesson’s data")
+    student.open("/valley")
+    expect(student.page.locator("#table-note")).to_be_hidden()
+
+
+def test_typed_rows_are_stored_without_a_blob_and_forgotten_in_every_tab(visit):
+    student = visit("/valley")
+    student.page.evaluate(  # as in Safari's private mode
+        """() => {
+            const { put } = IDBObjectStore.prototype;
+            IDBObjectStore.prototype.put = function (record, key) {
+                if (Object.values(record).some((v) => v instanceof Blob)) throw new Error("Blob");
+                return put.call(this, record, key);
+            };
+        }"""
+    )
+    student.press("Your data")
+    student.page.locator("#paste").press_sequentially(SMALL)
+    shows(student, "5 rows", "#data-message")
+    use(student)
+    other = student.page.context.new_page()
+    other.goto(f"{student.site}/loss-bowl")
+    expect(other.locator("#table-note")).to_contain_text("5 rows: y from x")
+    student.press("Your data")
+    student.press("Forget my table")
+    expect(other.locator("#table-note")).to_be_hidden()
+
+
+def test_long_names_make_a_short_link(visit):
+    names = [f"{j}{'温度' * 95}" for j in range(42)]
+    rows = np.random.default_rng(0).integers(90, size=(60, 42))
+    student = visit("/workbench")
+    offer(student, "\n".join(",".join(map(str, row)) for row in [names, *rows]))
+    student.page.locator("#feature-0").uncheck()
+    use(student)
+    assert student.link["features"].startswith("#2,#3")
+    student.page.reload()
+    shows(student, "from 40 features")

@@ -4,14 +4,18 @@ import contextlib
 import io
 import json
 import re
+import subprocess
+import sys
+from base64 import b64encode
 from fractions import Fraction
+from hashlib import blake2b
 
 import numpy as np
 import pytest
 
 from mathviz.app.catalog import LESSONS
 from mathviz.app.engine.scene import scene_of
-from mathviz.app.engine.tables import SharedTables, VisitorTables
+from mathviz.app.engine.tables import SharedTables, TableFile, VisitorTables
 from mathviz.app.engine.text import SLOT
 from mathviz.app.engine.wire import Packer
 from mathviz.app.teaching.course import read_course
@@ -20,11 +24,13 @@ from mathviz.core.descent.line import LineSummary
 from mathviz.core.linalg.scaling import SCALINGS
 from mathviz.core.regularization.polynomial import fit_polynomial
 from mathviz.data.dataset import Dataset
-from mathviz.data.tables.table import TableError
+from mathviz.data.tables.limits import memory_to_read
+from mathviz.data.tables.table import TableError, read_table
 from mathviz.models.loss_bowl import LossBowl
 from mathviz.models.overfitting import Overfitting
 from mathviz.models.valley import Valley
 from tests.test_contract import as_python, assert_filled
+from tests.workbooks import workbook
 
 RNG = np.random.default_rng(5)
 T, NOISE = RNG.uniform(size=1000), RNG.normal(size=1000)
@@ -162,20 +168,78 @@ def test_a_link_keeps_its_settings_and_gets_the_rest_from_its_table(tmp_path):
     assert (scene.settings, scene.query) == (model.state, model.query)
 
 
-def test_a_desk_gives_back_all_that_it_took():
-    content = b"x,gappy,y\n" + b"".join(
-        b"%d,%s,%d\n" % (i, b"1" * (i % 3), i * i) for i in range(900)
-    )
-    shelf = SharedTables(memory=100_000)
-    first, second = VisitorTables(shelf), VisitorTables(shelf)
-    for desk in (first, second):
-        desk.arriving += content
-        model = Overfitting(table=desk.read(None, ""))
-        if desk is second:
+GAPPY = b"x,gappy,y\n" + b"".join(b"%d,%s,%d\n" % (i, b"1" * (i % 3), i * i) for i in range(900))
+
+
+def test_a_read_is_counted_and_a_visitor_gives_back_all_that_they_took():
+    budget = len(GAPPY) + memory_to_read(GAPPY)
+    shared = SharedTables(memory=budget)
+    first, second = VisitorTables(shared), VisitorTables(shared)
+    for tables in (first, second):
+        if tables is second:
+            tables.arriving += GAPPY
             with pytest.raises(TableError, match="no room"):
-                desk.supply(model)
+                tables.read(None)
             first.close()
-        desk.supply(model)
+        tables.receive(b64encode(GAPPY).decode(), 0)
+        model = Overfitting(table=tables.read(None))
+        tables.supply(model)
         assert model.dataset.X.shape == (900, 1)  # Gaps in an unused column cost no rows.
+    with pytest.raises(TableError, match="needs that same file"):
+        first.supply(model)
     second.close()
-    shelf.take(100_000)
+    shared.memory.take(budget)
+
+
+def test_what_is_made_of_a_lecturers_table_is_counted_once():
+    shared = SharedTables({"t": TableFile(GAPPY, None, read_table(GAPPY))}, 10**6)
+    visitors = [VisitorTables(shared) for _ in range(30)]
+    models = [Valley(table="t", reading="skip:2") for _ in visitors]
+    for tables, model in zip(visitors, models, strict=True):
+        tables.supply(model)
+    assert [len(dataset.y) for dataset in {model.dataset for model in models}] == [899]
+    with pytest.raises(TableError, match="no room"):
+        shared.memory.take(10**6)
+    shared.memory.take(800_000)
+    for tables in visitors:
+        tables.close()
+    shared.memory.take(200_000)
+
+
+def test_a_released_link_to_a_workbook_still_means_its_first_sheet():
+    content = workbook({name: [["x", name], [1, 2], [2, 5]] for name in "AB"}, active=1)
+    released = "mine:" + blake2b(content, digest_size=5).hexdigest()
+    tables = VisitorTables(SharedTables(memory=10**9))
+    for expected, sheet in ((released, "A"), ("", "B")):
+        tables.arriving += content
+        name = tables.read(None, expected=expected)
+        assert (name == released, tables.preview(name).sheet) == (sheet == "A", sheet)
+
+
+def test_a_data_folder_offers_its_tables_and_passes_over_the_rest(tmp_path, caplog):
+    sheets = {name: [["x", name], [1, 2], [2, 5]] for name in ("a", "b c", "key")}
+    for name, content in {
+        "README": b"These are the tables for week 3.\nEnjoy, and ask me.\n",
+        "README.md": b"# Tables\n\n| a | b |\n|---|---|\n| 1 | 2 |\n",
+        "notes.txt": b"Cars first, then houses.\nAsk me, or Kim.\n",
+        "cars.png": b"\x89PNG\r\n\x1a\n",
+        "desktop.ini": "[.ShellClassInfo]".encode("utf-16"),
+        "cars.csv": b"x,mpg\n1,2\n2,5\n",
+        "cars.xlsx": workbook(sheets, hidden=["key"]),
+        "wind.txt": b"x,speed\n1,2\n2,5\n",
+        "broken.csv": b"x,y\n1,2\n3,4,5\n6,7\n",
+    }.items():
+        (tmp_path / name).write_bytes(content)
+    shared = read_course(data=tmp_path).tables
+    assert list(shared.tables) == ["cars.csv", "cars.xlsx", "cars.xlsx/b c", "wind"]
+    (complaint,) = caplog.messages
+    assert "broken.csv is not offered. Row 3 has 3 cells" in complaint
+    for name, target in {"cars": "mpg", "cars/b c": "b c", "cars.xlsx/a": "a"}.items():
+        VisitorTables(shared).supply(model := Valley(table=name))
+        assert model.dataset.target == target
+
+
+def test_only_reading_a_file_imports_its_libraries():
+    script = "import sys, mathviz.app.catalog, mathviz.app.engine.visit; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert not {b"polars", b"fastexcel"} & set(loaded.stdout.split())

@@ -131,7 +131,16 @@ export function wireControls(page) {
     const preset = String(button.dataset.query);
     const query = () =>
       withValues(preset, Object.fromEntries(config.display.map((name) => [name, page.scene.settings[name]])));
-    button.onclick = () => connection.send({ kind: "query", request: { type: "Load", query: query() }, moves: true });
+    button.onclick = () => {
+      // The defaults for a table are those that suit it.
+      const { table, target, features, reading } = page.scene.settings;
+      const suited = {
+        query: String(new URLSearchParams({ table, target, features, reading })),
+        gesture: "suit_table",
+      };
+      const link = table && !preset ? suited : { query: query() };
+      connection.send({ kind: "query", request: { type: "Load", ...link }, moves: true });
+    };
     if (!preset) continue;
     updates.push(() => {
       button.ariaPressed = `${withValues(page.query(), { step: 0 }) === withValues(query(), { step: 0 })}`;

@@ -1,282 +1,236 @@
-// Gets a learner's table to Python: from the dialog, or from this browser's store.
+// Brings a table to the lesson: from the data dialog, or from what this browser remembers.
+/** @import { Preview, Problem, Request, Scene } from "#messages" */
+/** @import { Page } from "#page/lesson" */
+/** @import { Choice } from "#page/table-link" */
+import { all, byId } from "#page/dom";
 import { notify } from "#page/notices";
-import { forgetTable, loadTable, saveTable } from "#page/table-store";
+import { wireSources } from "#page/table-input";
+import { completeChoice, isOwn, linkedChoice, queryFor } from "#page/table-link";
+import { showPreview } from "#page/table-preview";
+import { followedTable, followTable, forgetTable, loadTable, onForgotten, saveTable } from "#page/table-store";
+import { upload } from "#page/table-upload";
 
-const PIECE = 600000; // bytes; as base64, within the socket's limit
-const LONGEST_LIST = 8000; // characters of feature names in a link
-const byId = (id) => document.getElementById(id);
-const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-const csvRow = (names) =>
-  names.map((name) => (/[",\n\r]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name)).join(",");
-const csvNames = (row) =>
-  (row.match(/"(?:[^"]|"")*"|[^,]+/g) ?? []).map((name) =>
-    name.replace(/^"(.*)"$/s, (_, text) => text.replaceAll('""', '"')),
-  );
-const sameNames = (a, b) => a.length === b.length && a.every((name) => b.includes(name));
-
-const base64 = (bytes) =>
-  new Promise((resolve) => {
-    const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result.split(",")[1]) });
-    reader.readAsDataURL(new Blob([bytes]));
-  });
+/** @typedef {Partial<Choice> & { bytes?: ArrayBuffer, sheet?: string }} Source a file, or else a lecturer's table */
 
 export class OwnTable {
-  single = byId("columns").dataset.type === "radio";
+  dialog = byId("data", HTMLDialogElement);
+  oneFeature = byId("columns").dataset.type === "radio";
+  stored = loadTable();
+  /** What the dialog shows. @type {{ bytes?: ArrayBuffer, preview: Preview, choice: Choice } | undefined} */
+  candidate;
+  /** Whether a page with no settings may still take up the table of the lesson before. */
+  untouched = !location.search;
+  queue = Promise.resolve();
+  uploads = Promise.resolve();
 
+  /** @param {Page} page */
   constructor(page) {
     this.page = page;
-    this.stored = loadTable().catch(() => undefined);
+    const { table } = this.linked;
+    if (table && !page.scene.needs) followTable(isOwn(table) ? null : this.linked);
     this.stored.then((stored) => {
-      if (page.scene.needs && stored?.table === page.scene.settings.table)
-        byId("need").textContent = "Opening your table…";
+      if (page.scene.needs && stored && stored.table === table) byId("need").textContent = "Opening your table…";
     });
-    for (const id of ["open-data", "choose-table"]) byId(id).onclick = () => this.open();
-    byId("file").onchange = ({ target }) =>
-      this.offer(target.files[0]).then(() => {
-        target.value = "";
-      });
-    byId("paste").onpaste = (event) => {
-      event.preventDefault();
-      this.offer(new Blob([event.clipboardData.getData("text")]));
-    };
-    addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(), {
-      signal: page.signal,
-    });
-    addEventListener(
-      "drop",
-      (event) => {
-        if (!event.dataTransfer.files.length) return;
-        event.preventDefault();
-        this.showDialog();
-        this.offer(event.dataTransfer.files[0]);
-      },
-      { signal: page.signal },
-    );
-    for (const button of document.querySelectorAll("[data-table]"))
-      button.onclick = () => this.look({ table: button.dataset.table });
-    byId("sheet").onchange = ({ target }) => this.look({ file: this.candidate.file, sheet: target.value });
-    byId("target").onchange = () => this.showColumns(this.chosen());
-    byId("use-table").onclick = () => this.use();
-    byId("own-data").onclick = () => this.leave();
-    byId("forget-table").onclick = () => this.forget();
-  }
-
-  async ask(request) {
-    const reply = await this.page.connection.ask(request);
-    return reply.type === "Problem" ? { problem: reply.message } : reply;
-  }
-
-  say(message, progress) {
-    byId("data-message").textContent = message;
-    if (this.page.scene.needs) byId("need").textContent = progress === undefined ? this.page.scene.needs : message;
-    byId("progress").hidden = progress === undefined;
-    if (progress >= 0) byId("progress").value = progress;
-    else byId("progress").removeAttribute("value");
-  }
-
-  /** Send a file, and get how it was read, or a problem. Two files' pieces must not mix. */
-  upload(source) {
-    const unreadable = () => ({ problem: "This browser could not read the file. Choose it again." });
-    return (this.uploads = Promise.resolve(this.uploads)
-      .then(() => this.send(source))
-      .catch(unreadable));
-  }
-
-  async send({ file, sheet }) {
-    const bytes = await file.arrayBuffer();
-    for (let offset = 0; offset === 0 || offset < bytes.byteLength; offset += PIECE) {
-      this.say("Sending the table…", offset / (bytes.byteLength || 1));
-      const answer = await this.ask({
-        type: "TablePiece",
-        offset,
-        piece: await base64(bytes.slice(offset, offset + PIECE)),
-      });
-      if (answer.problem) return answer;
+    wireSources(page, (bytes, problem) => this.inTurn(() => this.offer(bytes, problem)));
+    onForgotten(() => this.inTurn(() => this.forgotten()), page.signal);
+    for (const button of all(document, "[data-table]")) {
+      button.onclick = () => this.inTurn(() => this.look({ table: button.dataset.table }));
     }
-    this.say("Reading the table…", -1);
-    return this.ask({ type: "ReadTable", sheet });
+    const sheets = byId("sheet", HTMLSelectElement);
+    sheets.onchange = () => this.inTurn(() => this.look({ bytes: this.candidate?.bytes, sheet: sheets.value }));
+    for (const id of ["open-data", "choose-table"]) byId(id).onclick = () => this.open();
+    byId("use-table").onclick = () => this.inTurn(() => this.use());
+    byId("own-data").onclick = () => this.leave();
+    byId("forget-table").onclick = () => this.inTurn(() => forgetTable().then(() => this.forgotten()));
+  }
+
+  /** The table and columns that the page's link names. */
+  get linked() {
+    return linkedChoice(this.page.scene.settings, this.oneFeature);
+  }
+
+  /** Each of the learner's steps builds on the one before. @param {() => Promise<void>} step */
+  inTurn(step) {
+    this.untouched = false;
+    this.queue = this.queue.then(() => (this.page.signal.aborted ? undefined : step())).catch(reportError);
+    return this.queue;
+  }
+
+  /** @param {string} message @param {number} [progress] negative if unknown */
+  say(message, progress) {
+    if (this.page.signal.aborted) return;
+    const bar = byId("progress", HTMLProgressElement);
+    const { needs } = this.page.scene;
+    byId("data-message").textContent = message;
+    if (needs) byId("need").textContent = progress === undefined ? needs : message;
+    bar.hidden = progress === undefined;
+    if (progress === undefined || progress < 0) bar.removeAttribute("value");
+    else bar.value = progress;
+  }
+
+  /** @param {Source} source */
+  async read({ bytes, sheet, table = "", reading }) {
+    const { connection } = this.page;
+    if (bytes) {
+      // Two files' pieces must not mix.
+      const sent = this.uploads.then(() => upload(connection, { bytes, sheet, table, reading }, this.say.bind(this)));
+      this.uploads = sent.then(() => {});
+      return sent;
+    }
+    return /** @type {Preview | Problem} */ (await connection.ask({ type: "PreviewTable", name: table, reading }));
+  }
+
+  /** @param {Request} request */
+  async show(request) {
+    return /** @type {Scene} */ (await this.page.connection.ask(request, { moves: true }));
+  }
+
+  /** @param {Preview} preview @param {Choice} choice */
+  load(preview, choice) {
+    return this.show({ type: "Load", query: queryFor(preview, choice, this.oneFeature), gesture: "suit_table" });
   }
 
   /** On each new connection: send the stored table if the link names it, or names nothing at all. */
   async restore() {
     const { connection, scene } = this.page;
-    const bare = !location.search && !this.restored && !this.turn;
-    this.restored = true;
+    const { table = "", reading } = this.linked;
+    const isBare = this.untouched;
+    this.untouched = false;
     this.dropPreview(); // The server has not seen it.
-    if (!bare && !scene.settings.table.startsWith("mine:")) return;
+    const followed = isBare && followedTable();
     const stored = await this.stored;
-    if (!stored || !(bare || stored.table === scene.settings.table)) return;
-    const { problem } = await this.upload(stored);
+    const source = isBare ? followed || stored : stored?.table === table && { ...stored, reading };
+    if (!source) return;
+    const preview = await this.read(source);
     this.say("");
-    if (problem) notify(problem);
-    else if (bare) this.apply(stored);
+    // Not awaited: the connection holds these back until this method has returned.
+    if (preview.type === "Problem") {
+      if (followed) followTable(null);
+      notify(preview.message);
+    } else if (isBare) this.load(preview, completeChoice(preview, source));
     else connection.ask({ type: "Refresh" }, { moves: Boolean(scene.needs) });
   }
 
   dropPreview() {
-    this.candidate = null;
+    this.candidate = undefined;
     byId("preview").hidden = byId("use-table").hidden = true;
     this.say("");
   }
 
-  async showDialog() {
-    byId("data").showModal();
+  open() {
+    this.dialog.showModal();
+    this.inTurn(async () => {
+      const stored = await this.stored;
+      const { linked } = this;
+      byId("forget-table").hidden = !stored;
+      if (linked.table && !isOwn(linked.table)) await this.look(linked);
+      else if (stored && stored.table !== this.candidate?.preview.table) await this.look(stored);
+    });
+  }
+
+  /** @param {ArrayBuffer | undefined} bytes @param {string} problem */
+  async offer(bytes, problem) {
     byId("forget-table").hidden = !(await this.stored);
-  }
-
-  async open() {
-    await this.showDialog();
-    const stored = await this.stored;
-    const { table } = this.page.scene.settings;
-    if (table && !table.startsWith("mine:")) this.look({ table });
-    else if (stored && stored.table !== this.candidate?.table) this.look(stored);
-  }
-
-  async offer(file) {
-    if (!file) return;
+    if (bytes) return this.look({ bytes });
     this.dropPreview();
-    if (file.size > this.page.config.maxBytes)
-      return this.say(
-        `The file is over the limit of ${this.page.config.maxBytes / 2 ** 20} MB. Keep fewer rows or columns.`,
-      );
-    // A copy, since the file on disk may change or go.
-    const bytes = await file.arrayBuffer().catch(() => this.say("That is not a file that can be read."));
-    if (bytes) await this.look({ file: new Blob([bytes]) });
+    this.say(problem);
   }
 
-  /** Preview a file, or one of the lecturer's tables. */
+  /** Preview a table. If the page's link names it, its columns and reading are the link's. @param {Source} source */
   async look(source) {
-    const turn = (this.turn = {});
     byId("use-table").hidden = true;
-    const preview = await (source.file ? this.upload(source) : this.ask({ type: "PreviewTable", name: source.table }));
-    if (turn !== this.turn) return;
-    this.dropPreview();
-    if (preview.problem) return this.say(preview.problem);
-    const size = preview.rows
-      ? [`${preview.rows.toLocaleString("en-US")} rows, ${preview.columns.length} columns.`]
-      : [];
-    this.say([...size, ...preview.notes].join(" "));
-    const candidate = (this.candidate = { ...source, ...preview });
-    const linked = this.linked(preview.table);
-    const sheets = source.file ? preview.sheets : [];
-    byId("preview").hidden = false;
-    byId("use-table").hidden = !preview.columns.length;
-    byId("sheet-choice").hidden = sheets.length < 2;
-    byId("sheet").replaceChildren(...sheets.map((name) => new Option(name, name, false, name === source.sheet)));
-    const numbers = preview.columns.filter(({ kind }) => kind === "number").map(({ name }) => name);
-    byId("target").replaceChildren(
-      ...numbers.map(
-        (name) => new Option(name, name, false, name === (linked.target || source.target || numbers.at(-1))),
-      ),
-    );
-    candidate.numbers = numbers;
-    this.showColumns(
-      linked.features ?? (this.single && source.single ? [source.single] : source.features) ?? preview.usable,
-    );
-  }
-
-  /** The columns that the page's link names, if it is a link to this table. */
-  linked(name) {
-    const { table, target, features } = this.page.scene.settings;
-    return table === name ? { target, features: features ? csvNames(features) : undefined } : {};
-  }
-
-  /** The feature for lessons that plot against one. Numbers make a better x than categories. */
-  bestSingle(features) {
-    return features.find((name) => this.candidate.numbers.includes(name)) ?? features[0];
-  }
-
-  chosen() {
-    return [...byId("columns").querySelectorAll("input:checked")].map((input) => input.value);
-  }
-
-  showColumns(wanted) {
-    const target = byId("target").value;
-    const formerTarget =
-      this.target !== target && this.shown === this.candidate && this.candidate.usable.includes(this.target)
-        ? [this.target]
-        : [];
-    Object.assign(this, { target, shown: this.candidate });
-    const marked = [...wanted, ...formerTarget].filter((name) => name !== target);
-    const features = this.single ? [this.bestSingle(marked)] : marked;
-    const table = byId("columns");
-    table.replaceChildren();
-    table
-      .insertRow()
-      .append(...["Column", "Read as", "First values"].map((textContent) => make("th", { scope: "col", textContent })));
-    for (const { name, kind, note, examples } of this.candidate.columns) {
-      const label = make("label");
-      label.append(
-        make("input", {
-          type: table.dataset.type,
-          name: "feature",
-          value: name,
-          checked: features.includes(name),
-          disabled: kind === "unusable" || name === target,
-        }),
-        name,
-      );
-      const row = table.insertRow();
-      row.insertCell().append(label);
-      row.insertCell().textContent = [name === target ? "the target" : kind, note].filter(Boolean).join(" · ");
-      row.insertCell().textContent = examples.join(", ");
+    let preview = await this.read(source);
+    const { linked } = this;
+    const isLinked = preview.type === "Preview" && preview.table === linked.table;
+    if (preview.type === "Preview" && isLinked && preview.reading !== linked.reading) {
+      const asLinked = await this.read(linked);
+      if (asLinked.type === "Preview") preview = asLinked;
     }
+    this.dropPreview();
+    if (preview.type === "Problem") return this.say(preview.message);
+    const sheets = source.bytes ? preview.sheets : [];
+    const { sheet } = preview;
+    byId("sheet-choice").hidden = sheets.length < 2;
+    byId("sheet").replaceChildren(...sheets.map((name) => new Option(name, name, false, name === sheet)));
+    this.present(source.bytes, preview, isLinked ? { ...source, ...linked } : source);
   }
 
-  /** Show a table in this lesson. Gives Python's objection, if it has one. */
-  async apply({ table, target, features, single }) {
-    const used = this.single ? [single ?? features[0]] : features;
-    const row = csvRow(used);
-    // No list stands for all the usable columns.
-    const keys = new URLSearchParams({ table, target, features: row.length > LONGEST_LIST ? "" : row });
-    const scene = await this.page.connection.ask(
-      { type: "Load", query: String(keys), gesture: "suit_table" },
-      { moves: true },
+  /** @param {ArrayBuffer | undefined} bytes @param {Preview} preview @param {Partial<Choice>} wanted */
+  present(bytes, preview, wanted) {
+    const { rows, columns, notes } = preview;
+    const choice = completeChoice(preview, wanted);
+    this.candidate = { bytes, preview, choice };
+    this.say(
+      [...(rows ? [`${rows.toLocaleString("en-US")} rows, ${columns.length} columns.`] : []), ...notes].join(" "),
     );
-    return scene.notices[0];
+    byId("use-table").hidden = !columns.length;
+    showPreview(preview, choice, this.oneFeature, {
+      choose: (change) => this.present(bytes, preview, { ...choice, ...change }),
+      correct: (...item) => this.inTurn(() => this.correct(item)),
+    });
+  }
+
+  /** @param {string[]} item */
+  async correct(item) {
+    if (!this.candidate) return;
+    const { table, reading, columns } = this.candidate.preview;
+    const reply = await this.read({ table, reading: `${reading},${item.map(encodeURIComponent).join(":")}` });
+    if (!this.candidate) return;
+    const { bytes, preview, choice } = this.candidate;
+    if (reply.type === "Problem") {
+      this.present(bytes, preview, choice);
+      return this.say(reply.message);
+    }
+    const gained = reply.columns.filter((c, j) => c.suggested && !columns[j]?.suggested).map((c) => c.name);
+    const features = reply.columns.map((c) => c.name).filter((name) => [...choice.features, ...gained].includes(name));
+    this.present(bytes, reply, { ...choice, features });
   }
 
   async use() {
-    const { file, sheet, table, usable, features: before } = this.candidate;
-    const { target } = this;
-    const chosen = this.chosen();
-    if (!chosen.length) return this.say("Mark at least one feature.");
-    const withoutTarget = (names) => names.filter((name) => name !== target);
-    if (csvRow(chosen).length > LONGEST_LIST && !sameNames(chosen, withoutTarget(usable)))
-      return this.say("These names are too long for a link. Mark fewer features.");
-    const features = this.single ? [...new Set([...withoutTarget(before ?? usable), ...chosen])] : chosen;
-    const record = { file, sheet, table, target, features, single: this.bestSingle(chosen) };
+    if (!this.candidate) return;
+    const { bytes, preview, choice } = this.candidate;
+    const used = this.oneFeature ? [choice.single].filter(Boolean) : choice.features;
+    const doubt = preview.columns.find((c) => c.choices.length && [choice.target, ...used].includes(c.name));
+    if (doubt) return this.say(`First choose how to read “${doubt.name}”.`);
+    if (!choice.target) return this.say("The table has no column of numbers to predict.");
+    if (!used.length) return this.say("Mark at least one feature.");
     this.say("Fitting…", -1);
+
     // A link that was waiting for this very file keeps its own settings.
-    const linked = this.linked(table);
-    const awaited =
-      this.page.scene.needs && linked.target === target && sameNames(linked.features ?? withoutTarget(usable), chosen);
-    const problem = awaited
-      ? (await this.page.connection.ask({ type: "Refresh" }, { moves: true })).needs
-      : await this.apply(record);
+    const { linked } = this;
+    const [asLinked, asChosen] = [completeChoice(preview, linked), choice].map((c) =>
+      queryFor(preview, c, this.oneFeature),
+    );
+    const isAwaited = this.page.scene.needs && linked.table === choice.table && linked.reading === choice.reading;
+    let scene = isAwaited && asLinked === asChosen ? await this.show({ type: "Refresh" }) : undefined;
+    if (!scene || scene.needs) scene = await this.load(preview, choice);
+    const problem = scene.needs || scene.notices[0];
     this.say(problem ?? "");
     if (problem) return;
-    if (file) {
+
+    followTable(bytes ? null : choice);
+    if (bytes) {
+      const record = { ...choice, bytes, sheet: preview.sheet || undefined };
       this.stored = Promise.resolve(record);
       await saveTable(record).catch(() =>
         notify("This browser cannot keep the table, so it will be gone after a reload."),
       );
     }
-    byId("data").close();
+    this.dialog.close();
   }
 
   async leave() {
-    byId("data").close();
-    await this.page.connection.ask({ type: "Load", query: "" }, { moves: true });
+    followTable(null);
+    this.dialog.close();
+    await this.show({ type: "Load", query: "" });
   }
 
-  async forget() {
+  async forgotten() {
     this.stored = Promise.resolve(undefined);
-    this.turn = {};
     this.dropPreview();
-    await forgetTable().catch(() => {});
-    if (this.page.scene.settings.table.startsWith("mine:")) await this.leave();
-    byId("data").close();
-    await this.ask({ type: "ForgetTable" });
+    byId("paste", HTMLTextAreaElement).value = "";
+    this.dialog.close();
+    if (isOwn(this.page.scene.settings.table)) await this.leave();
+    await this.page.connection.ask({ type: "ForgetTable" });
   }
 }

@@ -42,7 +42,9 @@ def assemble_table(
     ]
 
     summaries = _summaries(cells, asked, separator)
-    chosen = np.flatnonzero(np.isin(rows, [*corrections.skip])).tolist()
+    chosen = [
+        i for i in np.flatnonzero(np.isin(rows, [*corrections.skip])).tolist() if i not in summaries
+    ]
     extras = [*summaries, *chosen]
     quotes = {int(rows[i]): row_text([text[i] for text in texts]) for i in extras[:OFFERED_ROWS]}
     skipped = [i for i in extras if rows[i] not in corrections.keep]

@@ -6,6 +6,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -93,8 +94,9 @@ def _with_regular_quotes(text: bytes, separator: str) -> bytes:
     if pl.Series([text]).cast(pl.String).str.contains(f"^(?:{cell}[{separator}\n])*$")[0]:
         return text
     text = _replace(text, f'" +([{separator}\n])', '"${1}')
-    lines = (line.decode() for line in io.BytesIO(text))
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    rows = csv.reader(
+        _lines(text, separator), delimiter=separator, skipinitialspace=True, strict=True
+    )
     regular = io.BytesIO()
     writer = csv.writer(
         codecs.getwriter("utf-8")(regular), delimiter=separator, lineterminator="\n"
@@ -102,7 +104,6 @@ def _with_regular_quotes(text: bytes, separator: str) -> bytes:
     line = 1
     try:
         for row in rows:
-            check_extent(line, len(row))
             writer.writerow(row)
             line = rows.line_num + 1
     except csv.Error:
@@ -111,3 +112,10 @@ def _with_regular_quotes(text: bytes, separator: str) -> bytes:
             "end. Remove the mark, or add its partner."
         ) from None
     return regular.getvalue()
+
+
+def _lines(text: bytes, separator: str) -> Iterator[str]:
+    """The lines, unless there are too many, or one would take too much memory to split."""
+    for number, line in enumerate(io.BytesIO(text), 1):
+        check_extent(number, line.count(separator.encode()) + 1 if len(line) > 10**6 else 1)
+        yield line.decode()

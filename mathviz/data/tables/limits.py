@@ -60,4 +60,4 @@ def memory_to_read(content: bytes) -> int:
     others = bytes(set(range(256)) - set(b"\t;|, \r\n"))
     outline = content.translate(bytes.maketrans(b"\t;| ", b",,,,"), others)
     width = bisect(range(MAX_FILE_COLUMNS), False, key=lambda k: b"," * k not in outline)
-    return 12 * len(content) + 150 * min(rows, MAX_ROWS) + 25 * min(rows * width, MAX_FILE_CELLS)
+    return 6 * len(content) + 200 * min(rows, MAX_ROWS) + 25 * min(rows * width, MAX_FILE_CELLS)

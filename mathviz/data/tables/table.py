@@ -159,13 +159,18 @@ def clean_name(text: str) -> str:
 
 
 def find_name(names: Sequence[str], name: str) -> int:
-    """The place of this name, or else of the only one that differs from it just in case."""
+    """The place of this name, or else of the only one that differs from it just in case.
+
+    Failing that, #3 means the third.
+    """
     if name in names:
         return names.index(name)
     name = clean_name(name)
     alike = [j for j, other in enumerate(names) if other.casefold() == name.casefold()]
     if len(found := [j for j in alike if names[j] == name] or alike) == 1:
         return found[0]
+    if name in (places := [f"#{j + 1}" for j in range(len(names))]):
+        return places.index(name)
     others = listed([quoted(other) for other in names], 30)
     raise TableError(f"There is no column {quoted(name)}. The table has {others}.")
 
