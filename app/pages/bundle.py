@@ -5,7 +5,7 @@ import json
 from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from xxhash import xxh3_64_hexdigest
@@ -68,7 +68,8 @@ def assets_for(catalog: Catalog) -> dict[str, Asset]:
     }
     assets = [
         *(Asset(name, path.read_bytes) for name, path in files.items()),
-        Asset("lesson.js", _modules),
+        Asset("lesson.js", partial(_modules, "#page/main")),
+        Asset("home.js", partial(_modules, "#page/home", "#page/dom", "#page/progress")),
         Asset("site.css", _styles),
         Asset("text.woff", TEXT.woff, TEXT.key),
         Asset("math.woff", MATH.woff, MATH.key),
@@ -81,12 +82,13 @@ def _styles() -> bytes:
     return theme.stylesheet().encode() + b"".join(path.read_bytes() for path in sheets)
 
 
-def _modules() -> bytes:
-    """Every module, unchanged, in one file. The browser's own import map links them."""
+def _modules(main: str, *needed: str) -> bytes:
+    """Modules, unchanged, in one file: those `needed`, or else all. An import map links them."""
     sources = {
         f"#{path.parent.name}/{path.stem}": path.read_text("utf-8")
         for path in sorted(ASSETS.glob("scripts/*/[a-z]*.js"))
         if not path.stem.endswith(".test")
     }
     loader = (ASSETS / "scripts/loader.js").read_text("utf-8")
-    return f"{loader}\nstartModules({json.dumps(sources, ensure_ascii=False)});\n".encode()
+    chosen = {name: sources[name] for name in (main, *needed)} if needed else sources
+    return f'{loader}\nstartModules({json.dumps(chosen, ensure_ascii=False)}, "{main}");'.encode()

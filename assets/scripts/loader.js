@@ -1,8 +1,8 @@
-// The start of lesson.js, which app/pages/bundle.py ends with a call that holds every module's source.
+// The start of lesson.js and home.js, which app/pages/bundle.py ends with a call that holds every module's source.
 
-/** @param {Record<string, string>} sources by the specifiers that import them */
+/** @param {Record<string, string>} sources by the specifiers that import them @param {string} main */
 // biome-ignore lint/correctness/noUnusedVariables: bundle.py appends the call
-function startModules(sources) {
+function startModules(sources, main) {
   /** @type {Record<string, string>} */
   const imports = {};
   for (const [name, source] of Object.entries(sources)) {
@@ -11,14 +11,14 @@ function startModules(sources) {
   }
   for (const [type, textContent] of [
     ["importmap", JSON.stringify({ imports })],
-    ["module", 'import "#page/main";'],
+    ["module", `import "${main}";`],
   ]) {
     document.head.append(Object.assign(document.createElement("script"), { type, textContent }));
   }
 
   // A saved page carries BokehJS compressed.
   const bokeh = /** @type {HTMLScriptElement} */ (document.getElementById("bokeh-script"));
-  if (bokeh.dataset.gzip) {
+  if (bokeh?.dataset.gzip) {
     const bytes = Uint8Array.from(atob(bokeh.dataset.gzip), (character) => character.charCodeAt(0));
     new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text().then((code) => {
       bokeh.src = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));

@@ -42,7 +42,7 @@ def is_met(lesson, model, name):
 def test_each_goal_is_unmet_at_its_start_and_can_be_met_with_the_visible_controls(lesson):
     text, solutions = lesson.text, claims_of(lesson).solutions
     assert 3 <= len(text.tasks) <= 5
-    assert list(text.tasks)[0] in text.goals, "A lesson starts with something to touch."
+    assert next(iter(text.tasks)) in text.goals, "A lesson starts with something to touch."
     assert list(solutions) == list(text.goals)
     for name, task in text.goals.items():
         model, notices = lesson.model.from_query(task.start or "")

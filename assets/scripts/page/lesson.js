@@ -12,7 +12,8 @@ import { Predict } from "#page/predict";
 import { wirePresent } from "#page/present";
 import { adaptSavedText } from "#page/saved";
 import { setText, template } from "#page/slots";
-import { wireTabs } from "#page/tabs";
+import { wireIdeas, wireTabs } from "#page/tabs";
+import { Tasks } from "#page/tasks";
 import { currentLook } from "#plot/look";
 import { Plot } from "#plot/plot";
 import { Table } from "#plot/table";
@@ -70,8 +71,14 @@ export class Page {
     this.connection = new Connection(line, this);
     this.input = new Input(this);
     this.predict = new Predict(this);
+    this.tasks = new Tasks(this);
     this.showControls = wireControls(this);
-    this.texts = [...all(document, "#status, #card").map(template), wireTabs()];
+    this.texts = [
+      ...all(document, "#status, #card").map(template),
+      wireTabs(),
+      wireIdeas(this),
+      (/** @type {Readings} */ readings) => this.tasks.show(readings),
+    ];
     wirePresent(this);
     for (const name of ["share", "export"]) {
       byId(`open-${name}`)?.addEventListener("click", async () => (await import(`#page/${name}`)).open(this));

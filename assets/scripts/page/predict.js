@@ -19,13 +19,20 @@ export class Predict {
     this.page = page;
     const { predictions } = page.config;
     for (const button of all(this.card, ".ask")) {
-      button.onclick = () => this.ask((this.current + 1) % predictions.length);
+      button.onclick = () => {
+        const due = this.isOpen ? -1 : this.questions.findIndex(({ dataset }) => dataset.name === page.tasks.name);
+        this.ask(due >= 0 && !page.tasks.done.has(page.tasks.name) ? due : (this.current + 1) % predictions.length);
+      };
     }
     this.questions.forEach((question, i) => {
       template(question)(predictions[i].values);
       all(question, ".leave")[0].onclick = () => this.leave();
       for (const option of all(question, ".options button")) option.onclick = () => this.answer(option);
     });
+  }
+
+  get isOpen() {
+    return Boolean(this.own);
   }
 
   get options() {
@@ -92,6 +99,7 @@ export class Predict {
     }
     const question = this.questions[this.current];
     all(question, ".mark")[0].textContent = chosen.textContent === answer ? "✓ Right." : `✗ The answer is “${answer}”.`;
+    this.page.tasks.complete(String(question.dataset.name));
     this.setState(after, () => {
       this.setAsking(false);
       this.display(this.current, true);
@@ -107,7 +115,7 @@ export class Predict {
     this.keepingInView(() => {
       this.setAsking(false);
       this.display(-1);
-      all(this.invitation, "button")[0].focus({ preventScroll: true });
+      all(this.invitation, ".ask")[0].focus({ preventScroll: true });
     });
   }
 }

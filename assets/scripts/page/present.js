@@ -72,6 +72,7 @@ export function wirePresent({ player, predict, signal, config: { place } }) {
     if (key === "?") return byId("keys", HTMLDialogElement).showModal();
 
     const presenting = root.classList.contains("present");
+    if (presenting && key.toLowerCase() === "f") return root.classList.toggle("formula");
     const arrow = key.startsWith("Arrow");
     const steers =
       target.matches("[type=range], .handle, .canvas") || (arrow && target.matches("[type=radio], pre, .sheet"));

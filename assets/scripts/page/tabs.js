@@ -1,4 +1,5 @@
-// Intuition, Math and Code. Only the open one is refilled.
+// The key idea, and Intuition, Math and Code. Only what is shown is refilled.
+/** @import { Page } from "#page/lesson" */
 /** @import { Readings } from "#page/slots" */
 import { copy } from "#page/clipboard";
 import { all, byId } from "#page/dom";
@@ -19,6 +20,19 @@ function scriptVariants(code) {
     const { element, refill } = variants[readings.table ? variants.length - 1 : 0];
     if (!element.isConnected) code.replaceChildren(element);
     refill(readings);
+  };
+}
+
+/** Return the function that shows readings in the key idea that applies. @param {Page} page */
+export function wireIdeas(page) {
+  const ideas = all(document, "[data-idea]").map((element) => ({ element, refill: template(element) }));
+  /** @param {Readings} readings */
+  return (readings) => {
+    for (const { element, refill } of ideas) {
+      const hidden = element.dataset.idea !== page.scene.idea;
+      if (element.hidden !== hidden) element.hidden = hidden;
+      if (!hidden) refill(readings);
+    }
   };
 }
 
