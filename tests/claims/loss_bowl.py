@@ -36,7 +36,15 @@ claims = Claims(
     states=states,
     random=150,
     no_claim=("first", "bowl"),
+    solutions={"arrive": [("step", 40)], "ten-steps": [("rate", 0.6), ("step", 5)]},
 )
+
+
+@claims.tried
+def more_steps_reach_the_floor(before, after):
+    x, y = LossBowl().points
+    floor = np.mean((y - np.polyval(np.polyfit(x, y, 1), x)) ** 2)
+    assert before["loss"] > after["loss"] == shown(floor) == 0.0824
 
 
 def walked(m):
