@@ -83,7 +83,10 @@ def test_a_bad_value_is_named_and_the_others_still_apply(lesson, bad):
 
 
 def as_python(value):
-    return value if isinstance(value, str) else repr(np.asarray(value).tolist())
+    """As the page writes it, where a whole number has no decimals."""
+    if isinstance(value, str):
+        return value
+    return re.sub(r"(?<=\d)\.0\b", "", repr(np.asarray(value).tolist()))
 
 
 def test_the_script_prints_the_numbers_on_the_page(lesson):

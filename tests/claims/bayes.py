@@ -24,6 +24,7 @@ claims = Claims(
         "view=two",
     ],
     no_claim=["silent"],
+    solutions={"rare": [("prior", 0.03)], "specific": [("b_if_not", 0.009)]},
 )
 CELLS = list(product((0, 1), repeat=3))
 EVENTS = {
@@ -241,3 +242,8 @@ def plotted(m):
         }
         | {"Threshold": lambda x, _: np.testing.assert_allclose(x, 100 * m.threshold)},
     }
+
+
+@claims.tried
+def a_rarer_cause_is_less_likely(before, after):
+    assert after["posterior"] == round(0.015 * 0.6 / (0.015 * 0.6 + 0.985 * 0.2), 4) == 0.0437

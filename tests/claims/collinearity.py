@@ -15,7 +15,8 @@ claims = Claims(
         "method=net&rho=1",
         "method=ridge&gap=1.2",
         "method=lasso&lam=10",
-    ]
+    ],
+    solutions={"apart": [("gap", 1)], "steady": [("method", "ridge")]},
 )
 
 
@@ -177,3 +178,11 @@ def plotted(m):
         "Truth": ([true1 + true2, true2, true1], [0, 1, 2]),
     }
     return {"bowl": bowl, "columns": {"Rows": m.X.T}, "spreads": spreads}
+
+
+@claims.tried
+def a_slight_change_moves_only_least_squares(before, after):
+    model = Collinearity().readings()
+    assert np.std(0.5 * (model["x1"] - model["x2"])) == pytest.approx(0.05, abs=0.005)
+    assert after["plain"] - before["plain"] == pytest.approx([0.5, -0.5], abs=0.01)
+    assert np.abs(after["ridge"] - before["ridge"]).max() < 0.02

@@ -30,6 +30,7 @@ claims = Claims(
     ],
     random=120,
     no_claim=["average_more", "not_estimated", "formula_normal"],
+    solutions={"pile": [("draw_ten_thousand",)], "middle": [("low", 21), ("high", 69)]},
 )
 CENTERS = {"skewed": 1, "cauchy": 0}
 
@@ -274,3 +275,9 @@ def plotted(m):
             "Counted": on(lambda n: [100 * inside(m, values[: int(k)]).mean() for k in n]),
         },
     }
+
+
+@claims.tried
+def more_draws_come_closer(before, after):
+    assert abs(after["hits"] / 100 - after["percent"]) < 1
+    assert after["percent"] == 68.3

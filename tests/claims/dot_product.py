@@ -35,6 +35,7 @@ claims = Claims(
     ],
     states=on_the_grid,
     no_claim=["math_table"],
+    solutions={"negative": [("move_x", -3, 1)], "flatten": ["Parallel columns"]},
 )
 exactly = np.vectorize(lambda value: Fraction(str(value)), otypes=[object])
 
@@ -207,3 +208,8 @@ def plotted(m):
             ),
         },
     }
+
+
+@claims.tried
+def a_longer_arrow_keeps_its_direction(before, after):
+    assert after == before | {"dot": 2 * before["dot"]}

@@ -23,6 +23,7 @@ claims = Claims(
     links=["data=customers&moved=1:2:0,3:4:0", "rate=10&step=30", "rate=0"],
     states=special_states,
     random=120,
+    solutions={"high": [("pick", 3)], "balance": [("rate", 0.2), ("step", 30)]},
 )
 
 
@@ -168,3 +169,8 @@ def plotted(m):
         },
         "residuals": {"Target": (rows, y), "Prediction": (rows, X @ m.path[row])},
     }
+
+
+@claims.tried
+def the_check_catches_a_missing_factor(before, after):
+    assert after["gradient"] == pytest.approx(after["check"] / 2, rel=0.01)

@@ -29,6 +29,7 @@ claims = Claims(
         "correlation=-0.99&overlay=shade&shapes=three",
     ],
     states=on_a_grid,
+    solutions={"other": [("move_best", 0.3, 2)], "tight": [("budget", 0.4)]},
 )
 
 
@@ -128,3 +129,8 @@ def expected_for(m, shape):
 @claims.plotted
 def expected(m):
     return {shape: expected_for(m, shape) for shape in m.mixes}
+
+
+@claims.tried
+def a_larger_budget_leaves_the_corner(before, after):
+    assert (before["lasso"][1], after["lasso"].all()) == (0, True)

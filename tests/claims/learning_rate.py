@@ -37,6 +37,7 @@ claims = Claims(
     states=in_each_view,
     random=50,
     no_claim=["nothing"],
+    solutions={"best": [("rate", 0.341)], "near": [("change", 1e-05)]},
 )
 
 
@@ -326,3 +327,10 @@ def expected(m):
         "left": {"Your run": way_left, **dict.fromkeys(stops, way_left)},
         **{name: {**ground, runner.name: path(name)} for name, runner in RUNNERS.items()},
     }
+
+
+@claims.tried
+def short_steps_fool_only_the_loss_rule(before, after):
+    assert after["left_change"] > before["left_change"]
+    assert after["left_norm"] == pytest.approx(before["left_norm"], abs=0.1)
+    assert after["stop_norm"] > before["stop_norm"]

@@ -45,6 +45,7 @@ claims = Claims(
     states=near_the_default,
     random=90,
     no_claim=["none", "plenty"],
+    solutions={"tame": [("degree", 3)], "data": [("n", 60)]},
 )
 
 
@@ -295,3 +296,10 @@ def plotted(m):
         "upper": errors | tradeoff("degree"),
         "lower": {"Weights": (np.arange(1, m.degree + 1), m.fit.weights), **tradeoff("lam")},
     }
+
+
+@claims.tried
+def a_small_penalty_generalizes(before, after):
+    assert after["train_rmse"] > before["train_rmse"] == 0
+    assert after["test_rmse"] < before["test_rmse"]
+    assert after["size"] < before["size"] / 100

@@ -33,6 +33,7 @@ claims = Claims(
     states=tables,
     random=96,
     no_claim=["blank", "selection", "validated", "legend_customers"],
+    solutions={"noise": [("lam", 2)], "choose": [("lam", 0.75)]},
 )
 
 
@@ -262,3 +263,8 @@ def plotted(m):
                 "One standard error": (lams[simplest], mean[simplest]),
             }
     return plots
+
+
+@claims.tried
+def an_unscaled_feature_is_dropped(before, after):
+    assert (np.abs(before["lasso"]).argmax(), after["lasso"][0]) == (0, 0)

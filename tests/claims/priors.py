@@ -18,6 +18,7 @@ claims = Claims(
         "estimate=20&lam=100&n=1000&noise=0.1",
     ],
     random=120,
+    solutions={"unstick": [("move_estimate", 1.5, 0)], "weaken": [("lam", 0.5)]},
 )
 # Finest at its middle, for a posterior much narrower than the likelihood.
 GRID = np.sinh(np.linspace(-12, 12, 4001)) / np.sinh(12)
@@ -142,3 +143,8 @@ def expected(m):
     response = {name: responds(reading) for name, reading in names.items()}
     response |= {f"{name} at this ŵ": (m.estimate, m.readings()[r]) for name, r in names.items()}
     return {"ridge": densities("ridge"), "lasso": densities("lasso"), "response": response}
+
+
+@claims.tried
+def a_weaker_prior_frees_the_peak(before, after):
+    assert (before["lasso"], after["lasso"]) == (0, 0.35)

@@ -66,7 +66,8 @@ def test_each_goal_is_unmet_at_its_start_and_can_be_met_with_the_visible_control
 
 def test_the_text_uses_its_terms(lesson):
     text = lesson.text
-    words = " ".join(" ".join([*text.sections.values(), *text.ideas.values()]).lower().split())
+    parts = [*text.sections.values(), *text.ideas.values(), *text.phrases.values()]
+    words = " ".join(" ".join(parts).lower().split())
     assert text.terms
     assert [term for term in text.terms if term.lower() not in words] == []
 

@@ -29,6 +29,7 @@ claims = Claims(
     ),
     states=states,
     random=90,
+    solutions={"race": [("step", 90)], "round": [("offset", 0), ("spread", 3.3)]},
 )
 
 
@@ -183,3 +184,8 @@ def series(m):
         lines[name] = d.holds_line(min(m.step, m.runs[kind].steps))
         plots["losses"][name] = d.holds_losses
     return plots
+
+
+@claims.tried
+def half_centering_helps_in_part(before, after):
+    assert before["condition_centered"] < after["condition_centered"] < before["condition_given"]
