@@ -3,6 +3,8 @@
 import json
 import subprocess
 import sys
+import subprocess
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -172,3 +174,22 @@ def test_gaps_and_rows_can_be_chosen_and_are_reported():
     result = fitted(content, *options.split())
     assert (result["rows_used"], result["skipped_rows"], result["kept_rows"]) == (4, [8], [9])
     assert result["reading"] == "gaps:y:0:-5,keep:9,skip:8"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="The peak is read from /proc.")
+@pytest.mark.parametrize(
+    ("rows", "row", "said"),
+    [(3_500_000, "1,2", "limit is 500,000"), (499_000, f"1,2{',' * 22}3", "499,001 rows")],
+    ids=["long", "sparse"],
+)
+def test_the_largest_tables_take_under_600_megabytes(rows, row, said):
+    script = (
+        "import atexit; from mathviz.app.cli.main import main;"
+        "atexit.register(lambda: print(open('/proc/self/status').read())); main()"
+    )
+    header = ",".join(f"c{j}" for j in range(row.count(",") + 1))
+    content = "\n".join([header, row.replace("1", "4").replace("2", "7"), *[row] * rows])
+    command = [sys.executable, "-c", script, "fit", "-", "--target", "c1"]
+    ran = subprocess.run(command, input=content, capture_output=True, text=True)
+    assert said in ran.stdout + ran.stderr
+    assert int(ran.stdout.partition("VmHWM:")[2].split()[0]) * 1024 < 600e6

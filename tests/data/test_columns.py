@@ -81,7 +81,7 @@ def test_a_code_in_one_column_tips_the_balance_in_another():
     assert np.isnan(read_table(rows.encode()).column("b").values[1])
     alone = column([300, -200, 900, 2400])
     assert alone.values[1] == -200
-    assert "“-200” in row 3 is the one negative value" in alone.note
+    assert "“-200” in row 3 could be a code" in alone.note
 
 
 @pytest.mark.parametrize("separator", "\t;,")
@@ -109,6 +109,7 @@ def test_a_code_in_one_column_tips_the_balance_in_another():
         (["25,000円", "7,249円"], [25000, 7249]),
         (["1,659 €", "1,700 €"], [1.659, 1.7]),
         (["$3.459", "$3.500"], [3.459, 3.5]),
+        (["1,659 €/l", "1,702 €/l"], [1.659, 1.702]),
     ],
 )
 def test_money(cells, values, separator):

@@ -191,7 +191,10 @@ export class OwnTable {
     const { bytes, preview, choice } = this.candidate;
     const used = this.oneFeature ? [choice.single].filter(Boolean) : choice.features;
     const doubt = preview.columns.find((c) => c.choices.length && [choice.target, ...used].includes(c.name));
-    if (doubt) return this.say(`First choose how to read “${doubt.name}”.`);
+    if (doubt) {
+      byId(`choice-${preview.columns.indexOf(doubt)}-${doubt.choices[0][0]}`).focus();
+      return this.say(`First choose how to read “${doubt.name}”.`);
+    }
     if (!choice.target) return this.say("The table has no column of numbers to predict.");
     if (!used.length) return this.say("Mark at least one feature.");
     this.say("Fitting…", -1);

@@ -35,8 +35,12 @@ def find_gap_codes(values: Array, known: Collection[float] = ()) -> tuple[list[f
         if _is_far(levels[-k], counts[-k:].max(), levels[len(codes) : -k], known):
             codes += levels[-k:].tolist()
             break
-    lone = len(levels) > 2 and levels[0] < -9 and levels[1] >= 0 and low and not codes
-    return codes, [float(levels[0])] if lone else []
+    suspects = []
+    if len(levels) > 2 and low and levels[0] < -9 and levels[1] >= 0:
+        suspects.append(float(levels[0]))
+    if len(levels) > 2 and high and levels[-1] > 3 * abs(levels[-2]):
+        suspects.append(float(levels[-1]))
+    return codes, [value for value in suspects if value not in codes]
 
 
 def _is_conventional(value: float) -> bool:

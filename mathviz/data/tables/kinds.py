@@ -113,7 +113,7 @@ def _numbers(cells: Cells, asked: Reading, mark: str, known: Collection[float]) 
         is_code = np.isin(values, codes)
         cautions += [f"{code:g} lies far from the rest, and is read as a gap." for code in codes]
         cautions += [
-            f"{cells.first(values == value)} is the one negative value, and is read as a number."
+            f"{cells.first(values == value)} could be a code for a gap, but is read as a number."
             for value in suspects
         ]
     else:

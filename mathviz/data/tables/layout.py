@@ -81,7 +81,7 @@ def _header(top: pl.DataFrame, rows: np.ndarray) -> int | None:
     """The row that best names the columns of numbers, among those above the data."""
     cells = pl.concat(top.get_columns())
     texts = np.array(top.rows(), dtype=object)
-    digits = read_numbers(cells).is_number | cells.str.contains(r"^\d\S* ?\pL{1,3}$").to_numpy()
+    digits = read_numbers(cells).is_number | cells.str.contains(r"^\d\PL*\pL{1,3}$").to_numpy()
     number = digits.reshape(top.width, -1).T
     word = ~number & ~is_missing(cells).reshape(top.width, -1).T
     lower = slice(len(rows) // 2, None)

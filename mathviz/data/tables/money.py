@@ -8,7 +8,7 @@ CURRENCY = rf"[A-Z]{{0,2}}\p{{Sc}}|{_AFTER_COMMA}|{_BEFORE_POINT}|Rp\.?|[円元�
 
 # Not here, because both marks are in use: €1.234, and 1.234 $.
 _CONVENTIONS = {
-    ",": re.compile(rf"(?:[€₽₴₺₫]|{_AFTER_COMMA})[-)]?$|^\W*(?:R\$|₺|Rp|[Kk]r)"),
+    ",": re.compile(rf"(?:[€₽₴₺₫]|{_AFTER_COMMA})(?:[-)]|/.*)?$|^\W*(?:R\$|₺|Rp|[Kk]r)"),
     ".": re.compile(rf"^\W*(?:[A-Z]{{0,2}}[$＄£￡¥￥₹₩₱฿₪₦]|{_BEFORE_POINT})|[円元원]$"),
 }
 

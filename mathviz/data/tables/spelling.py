@@ -26,6 +26,7 @@ _NO_CENTS = r"[-–—−=]{1,2}"
 _UNIT_AFTER = rf"\d(?:[.,]{_NO_CENTS})?\s?([\p{{L}}°℃][\p{{L}}°/²³]{{0,11}}\.?)$"
 # Before a number, letters are a currency only if the number looks like money: "Room 12" is not.
 _UNIT_BEFORE = rf"^(\p{{L}}{{1,3}}\.?)\s[-\d.,' ]*\d[.,](?:\d{{2,3}}|{_NO_CENTS})$"
+_PER_UNIT = r"\d.*(/\p{L}[\p{L}²³]{0,7})$"  # 1,659 €/l
 _GROUPED = r"^[-+]?[1-9][0-9]{{0,2}}(?:[{0}][0-9]{{2,3}})*[{0}][0-9]{{3}}(?:[{1}][0-9]*)?$"
 
 # What a cell shows of its decimal mark. 1.5 and 1,234.5 prove a point; 1.234 leaves it in doubt.
@@ -100,13 +101,15 @@ def read_quantities(cells: pl.Series) -> Numbers:
     if 2 * numbers.is_number.sum() > len(cells):
         return numbers
     filled = (~is_missing(cells)).sum()
-    for pattern in (_UNIT_AFTER, _UNIT_BEFORE):
+    for pattern in (_UNIT_AFTER, _UNIT_BEFORE, _PER_UNIT):
         matching = cells.filter(cells.str.contains(pattern))
         if matching.is_empty():
             continue
         unit = matching[:1].str.extract(pattern)[0]
         bare = (
-            cells.str.strip_suffix(unit) if pattern == _UNIT_AFTER else cells.str.strip_prefix(unit)
+            cells.str.strip_suffix(unit)
+            if pattern != _UNIT_BEFORE
+            else cells.str.strip_prefix(unit)
         )
         has_unit = bare != cells
         if 2 * has_unit.sum() > filled and (matching.str.extract(pattern) == unit).all():

@@ -37,8 +37,9 @@ def find_summary_rows(columns: Sequence[Cells], values: Sequence[Array | None]) 
         if not any(found.values()):
             continue
         for i in block:
-            if not found[i] and _bar(columns, values, end, i) > PLAIN:
-                found[i] = _companion(bodies, i)
+            what = found[i] or _companion(bodies, i)
+            if found[i] or what in ("sum", "mean") or _bar(columns, values, end, i) > PLAIN:
+                found[i] = what
         # Lines such as a tax may follow a total that is beyond doubt.
         is_certain = found.get(end) == "sum" and all(
             body.sum_stands_out for body in bodies if body.has_number(end)
@@ -74,7 +75,7 @@ class _Body:
     def has_number(self, i: int) -> bool:
         return self.moments[1] > 0 and not math.isnan(self.column[i])
 
-    def equals(self, i: int) -> str:
+    def equals(self, i: int, slack: float = 0.01) -> str:
         """Whether the cell is the sum or the mean, as far as its digits show."""
         if not self.has_number(i):
             return ""
@@ -84,14 +85,14 @@ class _Body:
         if _rounds_to(total / count, value):
             return "mean"
         # The sum of rounded numbers is not the rounded sum.
-        return "sum" if abs(value - total) < 0.01 * abs(total) and self.sum_stands_out else ""
+        return "sum" if abs(value - total) < slack * abs(total) and self.sum_stands_out else ""
 
     def chance(self, i: int, what: str) -> float:
         """Roughly, the probability that a row of data would match as well."""
         (total, count), value, data = self.moments, self.column[i], self.data
         exact = math.isclose(value, total if what == "sum" else total / count, abs_tol=1e-12)
         if what == "sum" and self.sum_stands_out and (count > 3 or not exact):
-            return 1e-3 if exact else 0.02
+            return 1e-3 if exact else 0.02 if math.isclose(value, total, rel_tol=0.01) else 0.25
         share = float((data == value).mean())
         doubles = count > 3 and np.allclose(data[-2:] * [4, 2], value)
         is_center = count > 2 and np.ptp(np.abs(data - value)) == 0  # as in a planned experiment
@@ -105,7 +106,8 @@ class _Body:
 def _summary(bodies: Sequence[_Body], i: int, bar: float) -> str:
     """What row i holds, if it is beyond the chance `bar` that it only happens to."""
     filled = [body for body in bodies if body.has_number(i)]
-    matches = [(body, what) for body in filled if (what := body.equals(i))]
+    slack = 0.15 if bar == APART else 0.01  # A total may be out of date.
+    matches = [(body, what) for body in filled if (what := body.equals(i, slack))]
     misses = len(filled) - len(matches)
     if misses > len(matches) or (bar == PLAIN and bodies[0].end < 3):
         return ""

@@ -135,9 +135,9 @@ class Table:
         if goal in chosen:
             raise TableError(f"{quoted(goal.name)} cannot be both the target and a feature.")
         if not chosen:
-            raise self._refusal(
-                f"Choose at least one feature from which to fit {quoted(goal.name)}."
-            )
+            others = [f"{quoted(c.name)}: {c.note}" for c in self.columns if not c.suggested]
+            ask = f"Choose at least one feature from which to fit {quoted(goal.name)}."
+            raise self._refusal(ask, *others[:3])
         return goal, chosen
 
     def _refusal(self, *sentences: str) -> TableError:
