@@ -1,5 +1,8 @@
 // Keeps the whole state in the address bar, without adding to the history.
 
+// A view in the Panel app keeps the address of the page around it.
+const { history, location } = frameElement?.hasAttribute("data-keeps-address") ? parent : window;
+
 /** The keys of the link that concern the page and not the lesson. */
 export let pageKeys = new URLSearchParams();
 

@@ -65,6 +65,7 @@ export class Page {
     this.look = currentLook(config.colors);
     this.player = new Player((gliding) => {
       this.changed = true;
+      line.transport?.moved?.(() => this.cursor());
       if (gliding) this.glide();
       else this.showMoment();
     });

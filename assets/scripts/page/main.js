@@ -11,5 +11,5 @@ const first = start();
 const { transport, root } = first.config;
 if (transport) {
   import(`#transport/${transport}`).then(({ connect }) => line.start(connect, root));
-  navigateInPlace(first, start);
+  if (transport !== "frame") navigateInPlace(first, start);
 }

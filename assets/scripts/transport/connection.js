@@ -4,8 +4,10 @@ import { held, unpack } from "#transport/wire";
 
 /**
  * All that the scripts know of a host. A transport carries text in order, and comes back by itself after a loss.
- * @typedef {(listener: Listener, root: string) => { send(text: string): void }} Transport
- * @typedef {{ opened(): void, received(text: string): void, lost(cause?: Trouble): void }} Listener
+ * Where Python shares its model with others, the transport also hears that the player has `moved`.
+ * @typedef {(listener: Listener, root: string) => Carrier} Transport
+ * @typedef {{ send(text: string): void, moved?(cursor: () => number): void }} Carrier
+ * @typedef {Pick<Line, "opened" | "received" | "changed" | "lost">} Listener
  * @typedef {"gone" | "full" | "blocked"} Trouble
  *
  * @typedef {object} Job
@@ -48,6 +50,11 @@ export class Line {
   received(text) {
     this.trouble = undefined;
     if ((this.senders.shift() ?? this.user) === this.user) this.user?.receive(unpack(text));
+  }
+
+  /** A scene that answers no request: someone else changed the model. @param {string} text @param {boolean} moves */
+  changed(text, moves) {
+    this.user?.page.onScene(/** @type {Scene} */ (unpack(text)), moves);
   }
 
   /** @param {Trouble} [cause] */

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
+from pkgutil import resolve_name
 from typing import Any, ClassVar, Self
 from urllib.parse import parse_qsl, urlencode
 
@@ -50,9 +51,18 @@ class Model(param.Parameterized):
         try:
             super().__setattr__(name, value)
         except ValueError as error:
-            if setting := self.settings().get(name):
+            # If the value was taken, the error is a watcher's.
+            if (setting := self.settings().get(name)) and getattr(self, name) is not value:
                 raise Refused(f"“{setting.label}” must be {setting.expects}.") from error
             raise
+
+    # Panel and Jupyter call these two. The app is looked up only then, so the library stands alone.
+
+    def __panel__(self) -> Any:
+        return resolve_name("mathviz.app.holoviz.controls:all_controls")(self)
+
+    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> Any:
+        return resolve_name("mathviz.app.notebook:mime_bundle")(self)
 
     @classmethod
     @cache
@@ -114,6 +124,7 @@ class Model(param.Parameterized):
             return int(getattr(self, "step", 0))
         return int(np.searchsorted(self.frames[self.cursor], getattr(self, self.cursor)))
 
+    @param.depends("param")
     def readings(self, row: int | None = None) -> Values:
         """All that the page's text can show, at the cursor unless a row is given."""
         row = self.cursor_row if row is None else row

@@ -31,7 +31,7 @@ class TableModel(Model):
         label="Reading",
         doc="Corrections to how the table is read, such as `category:zip,gaps:rain:-999,keep:14`.",
     )
-    dataset = param.Parameter(default=None, doc="The rows in use. Not part of the link.")
+    dataset = param.Parameter(None, precedence=-1, doc="The rows in use. Not part of the link.")
 
     @classmethod
     def from_query(cls, query: str) -> tuple[Self, list[str]]:

@@ -70,7 +70,13 @@ class Quantity(param.Number[float]):
         **kwargs: Any,
     ) -> None:
         self.slider, self.scale = slider, "log" if log else "linear"
-        super().__init__(default=default, bounds=bounds, **kwargs)
+        low, high = slider or (0, 5)
+        step = low if log and slider else 10.0 ** math.floor(math.log10((high - low) / 50))
+        super().__init__(default=default, bounds=bounds, softbounds=slider, step=step, **kwargs)
+
+    def get_soft_bounds(self) -> tuple[float | None, float | None]:
+        """Without a span, stock widgets offer a box and not a slider over all of `bounds`."""
+        return self.slider or (None, None)
 
     def _validate(self, val: Any) -> None:
         if isinstance(val, bool) or callable(val):
@@ -102,7 +108,10 @@ class Count(param.Integer[int]):
         **kwargs: Any,
     ) -> None:
         self.slider, self.scale = slider, "whole"
-        super().__init__(default=default, bounds=bounds, **kwargs)
+        super().__init__(default=default, bounds=bounds, softbounds=slider, **kwargs)
+
+    def get_soft_bounds(self) -> tuple[int | None, int | None]:
+        return self.slider or (None, None)
 
     @property
     def expects(self) -> str:
@@ -127,6 +136,10 @@ class Choice(param.Selector[str]):
         self.labels = labels
         super().__init__(objects=list(labels), **kwargs)
 
+    def get_range(self) -> dict[str, str]:
+        """The options of a stock widget."""
+        return {label: name for name, label in self.labels.items()}
+
     @property
     def expects(self) -> str:
         return "one of " + ", ".join(self.labels)
@@ -138,7 +151,7 @@ class Choice(param.Selector[str]):
         return value
 
 
-class Words(param.Parameter[str]):
+class Words(param.String[str]):
     """Any text of up to `length` characters."""
 
     __slots__ = ("length",)
