@@ -1,43 +1,30 @@
-"""A live lesson inside Jupyter."""
+"""A live lesson inside Jupyter. It talks to the kernel through Panel, and needs no port."""
 
-import socket
-import threading
-from dataclasses import dataclass
-from functools import cache
-from html import escape
+from typing import Any
 
-import uvicorn
+import panel as pn
 
 from mathviz.models.shared.base import Model
 
-from .catalog import LESSONS
-from .server.options import Options
-from .server.run import configure, make_site
+from .holoviz import LessonView, lesson_controls
+from .holoviz.lookup import find_lesson
+
+_AROUND_PLOTS = 120  # pixels that the player and the status take
 
 
-@dataclass(frozen=True)
-class Embedded:
-    url: str
-    height: int
-
-    def _repr_html_(self) -> str:
-        size = f'width="100%" height="{self.height}" style="border: 0"'
-        return f'<iframe src="{escape(self.url)}" title="mathviz lesson" {size}></iframe>'
-
-
-def show(model: Model, height: int = 680) -> Embedded:
-    """The model's lesson at its settings, served from this process on loopback."""
-    if getattr(model, "dataset", None) is not None:
-        raise ValueError("A link cannot carry a data set. Load the table on the page instead.")
-    for lesson in LESSONS.values():
-        if isinstance(model, lesson.model):
-            return Embedded(f"{_server()}/{lesson.slug}?{model.query}&embed=1", height)
-    raise TypeError("show() takes a lesson's model, such as LossBowl(rate=0.1).")
+def show(model: Model, height: int = 500) -> pn.FlexBox:
+    """The model's lesson and its controls. A change on either side reaches the other."""
+    if not pn.extension._loaded:
+        pn.extension(inline=True)
+    plot_height = max(height - _AROUND_PLOTS, 100)
+    view = LessonView(model, plot_height=plot_height, styles={"flex": "1 1 540px"}, margin=0)
+    return pn.FlexBox(view, lesson_controls(view, width=250), gap="16px", sizing_mode="stretch_width")
 
 
-@cache
-def _server() -> str:
-    listener = socket.create_server(("127.0.0.1", 0))
-    server = uvicorn.Server(configure(make_site(Options()).application))
-    threading.Thread(target=server.run, args=[[listener]], daemon=True).start()
-    return f"http://127.0.0.1:{listener.getsockname()[1]}"
+def mime_bundle(model: Model) -> Any:
+    """What Jupyter shows for a model that ends a cell. A terminal gets the usual text."""
+    from IPython.core.getipython import get_ipython
+
+    if find_lesson(model) and hasattr(get_ipython(), "kernel"):
+        return show(model)._repr_mimebundle_()
+    return None

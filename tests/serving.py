@@ -25,13 +25,13 @@ class Server:
 
 
 @contextmanager
-def running_server(*options, command=MATHVIZ, port=0, **popen):
+def running_server(*options, command=MATHVIZ, port=0, host="serve", **popen):
     with tempfile.TemporaryDirectory() as folder:
         log_file = Path(folder, "log")
         with (
             log_file.open("w") as log,
             subprocess.Popen(
-                [command, "serve", "--port", str(port), "--no-browser", *options],
+                [command, host, "--port", str(port), "--no-browser", *options],
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,

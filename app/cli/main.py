@@ -4,6 +4,7 @@ import click
 
 from .export import export
 from .fit import fit
+from .panel import panel
 from .serve import serve
 
 
@@ -19,5 +20,5 @@ def main(context: click.Context) -> None:
         serve.invoke(serve.make_context("serve", [], parent=context))
 
 
-for command in (serve, fit, export):
+for command in (serve, panel, fit, export):
     main.add_command(command)

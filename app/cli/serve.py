@@ -9,6 +9,7 @@ import signal
 import socket
 import threading
 import webbrowser
+from functools import partial
 from pathlib import Path
 
 import click
@@ -56,14 +57,9 @@ def serve(
     if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", prefix, re.ASCII):
         raise click.BadParameter("use letters, digits, - and /.", param_hint="--prefix")
     options = Options(prefix, workers, max_visitors, table_memory * 10**6, lecture, data, lesson)
-    sockets = _bind(address, port)
+    sockets = bind(address, port)
     host = "127.0.0.1" if address == "0.0.0.0" else f"[{address}]" if ":" in address else address
     url = f"http://{host}:{sockets[0].getsockname()[1]}{prefix}/"
-
-    def announce() -> None:
-        click.echo(f"mathviz is running at {url} (Ctrl-C stops it)")
-        if not no_browser:
-            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
     # The arrays are small, and more threads would only fight the workers for the cores.
     os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))
@@ -78,7 +74,7 @@ def serve(
                 from ..server.run import serve as run
             else:
                 from ..server.workers import serve as run
-            run(sockets, options, announce)
+            run(sockets, options, partial(announce, url, not no_browser))
     except SetupError as error:
         raise click.ClickException(str(error)) from None
     os._exit(0)  # Nobody waits for a table that a thread may still be reading.
@@ -94,7 +90,13 @@ def allow_many_connections() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))
 
 
-def _bind(address: str, port: int) -> list[socket.socket]:
+def announce(url: str, open_browser: bool) -> None:
+    click.echo(f"mathviz is running at {url} (Ctrl-C stops it)")
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+
+def bind(address: str, port: int, command: str = "serve") -> list[socket.socket]:
     try:
         family = socket.AF_INET6 if ":" in address else socket.AF_INET
         listener = socket.create_server((address, port), family=family, backlog=2048)
@@ -104,6 +106,6 @@ def _bind(address: str, port: int) -> list[socket.socket]:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise click.ClickException(
-                f"Port {port} is already in use. Try: mathviz serve --port {port + 1}"
+                f"Port {port} is already in use. Try: mathviz {command} --port {port + 1}"
             ) from None
         raise click.ClickException(f"Cannot listen on {address}:{port}: {error}") from None

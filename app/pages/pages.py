@@ -74,14 +74,15 @@ class Pages:
     def error(self, heading: str, message: str) -> str:
         return self._render("error.html", heading=heading, message=message)
 
-    def lesson(self, lesson: Lesson[Any], query: str, saved: bool = False) -> str:
-        """A lesson in the state of a link. The page holds its first scene.
+    def lesson(self, lesson: Lesson[Any], query: str, saved: bool = False, scene: str = "") -> str:
+        """A lesson in the state of a link. The page holds its first scene, or the one given.
 
         A `saved` page also holds its scripts and fonts, and never looks for a server.
         """
         model, notices = lesson.model.from_query(query)
-        with closing(VisitorTables(self.course.tables)) as tables:
-            scene = Packer().pack(replace(scene_of(lesson, model, tables), notices=notices))
+        if not scene:
+            with closing(VisitorTables(self.course.tables)) as tables:
+                scene = Packer().pack(replace(scene_of(lesson, model, tables), notices=notices))
         keys = {key: value for key, value in parse_qsl(query) if key in PAGE_KEYS}
         catalog, place = self.course.catalog, None if saved else self._place(keys)
         site = {"root": self.root, "version": self.version, "pageKeys": keys, "place": place}

@@ -124,9 +124,13 @@ class Model(param.Parameterized):
             return int(getattr(self, "step", 0))
         return int(np.searchsorted(self.frames[self.cursor], getattr(self, self.cursor)))
 
-    @param.depends("param")
     def readings(self, row: int | None = None) -> Values:
         """All that the page's text can show, at the cursor unless a row is given."""
         row = self.cursor_row if row is None else row
         cells = {name: column[min(row, len(column) - 1)] for name, column in self.frames.items()}
         return {**self.state, **self.values, **{name: c.tolist() for name, c in cells.items()}}
+
+    def live_readings(self) -> Any:
+        """The readings as a reactive expression, for `pn.bind`, `param.depends` and `.rx`."""
+        inputs = self.param.objects().values()
+        return param.rx(param.bind(lambda *_: self.readings(), *inputs))
