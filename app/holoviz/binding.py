@@ -33,11 +33,11 @@ def log_stops(setting: Quantity, value: float, low: float | None = None) -> list
     assert setting.slider
     assert setting.bounds
     start, end = setting.slider
-    start = min(start, 10 ** math.floor(math.log10(low or start)))
-    places = range(math.ceil(_STOPS * math.log10(start)), math.floor(_STOPS * math.log10(end)) + 1)
+    lowest = 10 ** math.floor(math.log10(low)) if low and low < start else start
+    places = range(round(_STOPS * math.log10(lowest)), round(_STOPS * math.log10(end)))
     stops = {significant(10 ** (place / _STOPS), 2) for place in places}
     zero = [0.0] if setting.bounds[0] == 0 else []
-    return sorted({*zero, start, *(stop for stop in stops if start < stop < end), end, value})
+    return sorted({*zero, lowest, start, *(stop for stop in stops if lowest < stop < end), end, value})
 
 
 def _widget(setting: Any, value: Any) -> Any:
@@ -72,16 +72,15 @@ def _bound(model: Model, name: str, notify: Notify) -> Any:
     def show(*events: Any) -> None:
         value = current()
         if isinstance(widget, pn.widgets.DiscreteSlider) and value not in widget.values:
-            lowest = min(stop for stop in widget.values if stop > 0)
-            low = lowest if lowest < setting.slider[0] else None
-            widget.param.update(options=log_stops(setting, value, low), value=value)
+            widget.param.update(options=sorted([*widget.values, value]), value=value)
         else:
             widget.value = value
 
     def change(event: Any) -> None:
-        if widget.value == current():
+        # Not `widget.value`: a log slider drops a value that is not yet among its stops.
+        if event.new == current():
             return
-        text = widget.value if as_text else "" if widget.value is None else str(widget.value)
+        text = "" if event.new is None else str(event.new)
         with batch_call_watchers(model):  # One setting may bring others along.
             notices = model.read({name: text})
         show()

@@ -70,9 +70,9 @@ def _control(view: LessonView, name: str, item: str | Button) -> Any:
         words = hint.note and filled(hint.note, view.model.readings())
         note.param.update(object=escape(words), visible=bool(words))
         if hint.low and isinstance(widget, pn.widgets.DiscreteSlider):
-            stops = log_stops(setting, widget.value, hint.low)
-            if min(filter(None, stops)) < min(filter(None, widget.values)):
-                widget.options = stops
+            stops = {*widget.values, *log_stops(setting, widget.value, hint.low)}
+            if len(stops) > len(widget.values):
+                widget.options = sorted(stops)
 
     view.param.watch(follow, "scene")
     follow()

@@ -67,6 +67,8 @@ def test_a_log_slider_keeps_a_value_between_or_past_its_stops():
     for rate in (0.123456, 900.0, 1e-9):
         model.rate = rate
         assert (slider.value, model.rate) == (rate, rate)
+    slider.value = 0.25001
+    assert (slider.value, model.rate) == (0.25001, 0.25001)
 
 
 def test_a_refused_value_is_explained_and_taken_back():
