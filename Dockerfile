@@ -1,28 +1,25 @@
-# Any Debian with Python 3.11 or later in its packages will do.
-ARG BASE=docker.io/library/debian:bookworm-slim
+# Any image with Python 3.15 and pip in /usr/local will do.
+ARG BASE=docker.io/library/python:3.15-slim
 
-FROM ${BASE} AS python
-RUN apt-get update \
-    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends python3 \
-    && rm -rf /var/lib/apt/lists/*
-
-FROM python AS build
-RUN apt-get update \
-    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        ca-certificates python3-venv \
-    && python3 -m venv /opt/uv \
-    && /opt/uv/bin/pip install --no-cache-dir "uv==0.14.*"
+FROM ${BASE} AS build
+RUN python3 -m pip install --no-cache-dir --root-user-action ignore "uv==0.14.*"
 # A read-only container cannot keep bytecode, so it is compiled here.
-ENV UV_PROJECT_ENVIRONMENT=/opt/mathviz UV_PYTHON=/usr/bin/python3 UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
+ENV UV_PROJECT_ENVIRONMENT=/opt/mathviz UV_PYTHON=/usr/local/bin/python3 UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
 WORKDIR /source
 COPY pyproject.toml uv.lock ./
-RUN /opt/uv/bin/uv sync --locked --no-default-groups --no-install-project
+RUN uv sync --locked --no-default-groups --no-install-project
 COPY . .
-RUN /opt/uv/bin/uv sync --locked --no-default-groups --no-editable
+RUN uv sync --locked --no-default-groups --no-editable
+# Nor can it keep the cut fonts.
+RUN XDG_CACHE_HOME=/opt/mathviz/cache /opt/mathviz/bin/python -I -c \
+    "from mathviz.app.pages.fonts import MATH, TEXT; MATH.woff(); TEXT.woff()"
 
-FROM python
+FROM ${BASE}
+# The official image comes without the standard library's bytecode.
+RUN python3 -c "import compileall, re, sysconfig; \
+    compileall.compile_dir(sysconfig.get_path('stdlib'), rx=re.compile('/(test|idlelib|site-packages)/'), quiet=1)"
 COPY --from=build /opt/mathviz /opt/mathviz
-ENV PATH=/opt/mathviz/bin:/usr/bin:/bin
+ENV PATH=/opt/mathviz/bin:/usr/bin:/bin XDG_CACHE_HOME=/opt/mathviz/cache
 ENV MATHVIZ_ADDRESS=0.0.0.0 MATHVIZ_PORT=5006 MATHVIZ_WORKERS=2 MATHVIZ_NO_BROWSER=1
 # Bokeh looks for a home folder when it is imported, and this user has none.
 ENV HOME=/nonexistent

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from websockets import ClientConnection, ConnectionClosed, connect
 
 PATIENCE = 60  # seconds
+RETURNING = {"Mathviz-Returning": "1"}
 
 
 class TurnedAway(Exception):
@@ -56,7 +57,7 @@ class Visitor:
             for path in re.findall(r'"([^"]*/static/[^"]+)"', html):
                 await self._get(f"http://{self.host}{path}")
             for path in re.findall(r'rel="(?:prev|next)" href="([^"]+)"', html):
-                await self._get(f"http://{self.host}{path}", Referer=self.site + self.link)
+                await self._get(f"http://{self.host}{path}", **RETURNING)
         return await self.connect()
 
     async def _get(self, url: str, **headers: str) -> bytes:
@@ -65,9 +66,9 @@ class Visitor:
             raise TurnedAway(response.code)
         return response.body
 
-    async def connect(self, origin: Any = None) -> Visitor:
+    async def connect(self, origin: Any = None, returning: bool = False) -> Visitor:
         self.socket = await connect(
-            f"ws{self.site.removeprefix('http')}/ws",
+            f"ws{self.site.removeprefix('http')}/ws{'?returning' * returning}",
             origin=origin or f"http://{self.host}",
             open_timeout=PATIENCE,
             ping_interval=None,

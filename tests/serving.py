@@ -7,9 +7,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager, suppress
+import time
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
 
 MATHVIZ = str(Path(sys.executable).with_name("mathviz"))
 
@@ -22,6 +27,38 @@ class Server:
 
     def log(self):
         return self.log_file.read_text()
+
+    def workers(self):
+        children = psutil.Process(self.process.pid).children()
+        return [child for child in children if "--multiprocessing-fork" in child.cmdline()]
+
+    @contextmanager
+    def only(self, worker):
+        """The other workers are stopped, so this one takes every connection."""
+        others = [other for other in self.workers() if other != worker]
+        for other in others:
+            other.suspend()
+        try:
+            yield
+        finally:
+            for other in others:
+                other.resume()
+
+    def wait_for_workers(self):
+        """Until each has warmed up. Stopping the others for so long would get them replaced."""
+        waiting = None
+        while waiting != set():
+            address = urlsplit(self.url)
+            with closing(HTTPConnection(address.netloc, timeout=120)) as connection:
+                connection.request("GET", "/healthz")
+                connection.getresponse().read()
+                ours = connection.sock.getsockname()
+                waiting = {
+                    worker
+                    for worker in waiting or self.workers()
+                    if not any(end.raddr == ours for end in worker.net_connections())
+                }
+            time.sleep(0.05)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import os
 import re
 import signal
 import socket
+import sys
 import threading
 import webbrowser
 from functools import partial
@@ -56,6 +57,9 @@ def serve(
     prefix = f"/{prefix.strip('/')}".rstrip("/")
     if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", prefix, re.ASCII):
         raise click.BadParameter("use letters, digits, - and /.", param_hint="--prefix")
+    if workers > 1 and sys.platform == "win32":
+        click.echo("Using one worker: on Windows, several would be limited to 512 sockets each.")
+        workers = 1
     options = Options(prefix, workers, max_visitors, table_memory * 10**6, lecture, data, lesson)
     sockets = bind(address, port)
     host = "127.0.0.1" if address == "0.0.0.0" else f"[{address}]" if ":" in address else address

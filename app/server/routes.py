@@ -2,12 +2,12 @@
 
 __lazy_modules__ = ["segno"]
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
 from functools import partial
 from io import BytesIO
 from typing import Any
-from urllib.parse import urlsplit
 
 import segno
 from starlette.applications import Starlette
@@ -36,6 +36,20 @@ _HEADERS = {
 
 def _html(page: str, status: int = 200, headers: dict[str, str] | None = None) -> Response:
     return HTMLResponse(page, status, _HEADERS | (headers or {}))
+
+
+async def _unless_gone(request: Request, page: Coroutine[Any, Any, str]) -> str:
+    """A page that still waits for a thread is not made once its visitor has left."""
+
+    async def watch() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        making.cancel()
+
+    making, watching = asyncio.create_task(page), asyncio.create_task(watch())
+    await asyncio.wait([making])
+    watching.cancel()
+    return "" if making.cancelled() else making.result()
 
 
 class Site:
@@ -82,10 +96,10 @@ class Site:
 
     async def lesson(self, request: Request) -> Response:
         lesson = self._lesson(request)
-        if self.capacity.is_full and not self._comes_from_a_lesson(request):
+        if self.capacity.is_full and "Mathviz-Returning" not in request.headers:
             return _html(self.pages.full, 503, {"Retry-After": "5"})
         if query := request.url.query:
-            return _html(await self._page(lesson, query))
+            return _html(await _unless_gone(request, self._page(lesson, query)))
         if lesson.slug not in self._defaults:  # Every visitor fetches two of these ahead.
             self._defaults[lesson.slug] = await self._page(lesson, "")
         return _html(self._defaults[lesson.slug])
@@ -96,7 +110,8 @@ class Site:
             "Content-Disposition": f'attachment; filename="{lesson.slug}.html"',
             "Content-Encoding": "identity",  # Most of it is compressed already.
         }
-        return _html(await self._page(lesson, request.url.query, saved=True), 200, headers)
+        page = self._page(lesson, request.url.query, saved=True)
+        return _html(await _unless_gone(request, page), 200, headers)
 
     async def visit(self, socket: WebSocket) -> None:
         course = self.pages.course
@@ -111,7 +126,7 @@ class Site:
         headers = _HEADERS | {"Cache-Control": "public, max-age=31536000, immutable"}
         if "gzip" not in request.headers.get("Accept-Encoding", ""):
             return Response(asset.content, 200, headers, asset.media_type)
-        headers["Content-Encoding"] = "gzip"
+        headers |= {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
         return Response(asset.gzipped, 200, headers, asset.media_type)
 
     async def qr_code(self, request: Request) -> Response:
@@ -156,15 +171,3 @@ class Site:
         weight = lesson.weight(names_table(query))
         page = partial(self.pages.lesson, lesson, query, saved)
         return await compute("heavy" if saved and weight == "light" else weight, page)
-
-    def _comes_from_a_lesson(self, request: Request) -> bool:
-        """Such a visitor already has a place, and takes it along."""
-        try:
-            before = urlsplit(request.headers.get("Referer", ""))
-        except ValueError:
-            return False
-        return (
-            before.netloc == request.headers.get("Host")
-            and before.path.removeprefix(self.pages.root) in self.pages.course.catalog
-            and (before.path, before.query) != (request.url.path, request.url.query)  # a retry
-        )

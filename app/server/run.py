@@ -11,8 +11,10 @@ from starlette.applications import Starlette
 
 from ..pages.pages import Pages
 from ..teaching.course import read_course
+from . import event_loop
 from .capacity import Capacity
 from .options import Options
+from .protocols import Http, WebSocket
 from .routes import Site
 
 
@@ -27,9 +29,9 @@ def configure(application: Callable[[], Starlette], **more: Any) -> uvicorn.Conf
     return uvicorn.Config(
         application,
         factory=True,
-        loop="asyncio",  # On Windows that is the Proactor loop, which has no limit of 512 sockets.
-        http="h11",
-        ws="websockets-sansio",
+        loop=f"{event_loop.__name__}:new_event_loop",
+        http=Http,
+        ws=WebSocket,
         ws_max_size=10**6,
         ws_per_message_deflate=False,
         h11_max_incomplete_event_size=2**17,  # A link holds the whole state, and so does Referer.

@@ -2,6 +2,7 @@
 
 A request is one text message. A reply is one line of JSON, sent in pieces, and an empty message
 is a heartbeat. So a page that hears nothing for a few seconds knows that the line is lost.
+A page that had a place a moment ago connects with `?returning`.
 """
 
 import asyncio
@@ -9,7 +10,6 @@ import logging
 import time
 from concurrent.futures import Future
 from contextlib import suppress
-from urllib.parse import urlsplit
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -28,12 +28,15 @@ BURST, SHARE = 2.0, 0.5
 
 async def serve_visit(socket: WebSocket, visit: Visit, capacity: Capacity) -> None:
     host = socket.headers.get("Host", "").lower()
-    if urlsplit(socket.headers.get("Origin", f"//{host}").lower()).netloc != host:
+    if socket.headers.get("Origin", f"//{host}").lower().partition("//")[2] != host:
         return await socket.close()
     with suppress(WebSocketDisconnect, OSError):
         await socket.accept()
-        with capacity.place() as admitted:
-            code = await _Session(socket, visit).run() if admitted else FULL
+        session = _Session(socket, visit)
+        with capacity.place("returning" in socket.query_params) as admitted:
+            code = await session.run() if admitted else FULL
+            if session.work and not code:
+                capacity.reserve()
         if code:
             await socket.close(code)
 
@@ -64,7 +67,8 @@ class _Session:
 
     async def _listen(self) -> None:
         while (message := await self.socket.receive())["type"] == "websocket.receive":
-            await self.requests.put(message.get("text") or "")
+            if (text := message.get("text")) != "":
+                await self.requests.put(text or "")
         raise WebSocketDisconnect
 
     async def _beat(self) -> None:

@@ -30,9 +30,20 @@ def serve(sockets: list[socket], options: Options, on_ready: Callable[[], None])
     worker = _Worker(options)
     listeners: list[Any] = [_Shared(listener, worker.capacity) for listener in sockets]
     config = configure(worker, workers=options.workers, timeout_worker_healthcheck=30)
-    supervisor = Multiprocess(config, listeners)
+    supervisor = _Supervisor(config, listeners)
     on_ready()
     supervisor.run()
+
+
+class _Supervisor(Multiprocess):
+    """The number of workers is fixed, and closing the terminal stops them all."""
+
+    handle_hup = Multiprocess.handle_term
+
+    def handle_ttin(self) -> None:
+        pass
+
+    handle_ttou = handle_ttin
 
 
 class _Worker:
@@ -41,7 +52,8 @@ class _Worker:
     def __init__(self, options: Options) -> None:
         shared = multiprocessing.get_context("spawn")
         counts: Any = shared.RawArray("i", options.workers)
-        self.options, self.capacity = options, Capacity(options.max_visitors, counts)
+        times: Any = shared.RawArray("d", options.workers)
+        self.options, self.capacity = options, Capacity(options.max_visitors, counts, times)
         self.owners = shared.Array("i", options.workers)  # the process behind each count
 
     def __call__(self) -> Starlette:

@@ -9,11 +9,16 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import psutil
 import pytest
+from click.testing import CliRunner
 
 from benchmarks.visitor import Visitor, fetch
+from mathviz.app.cli import serve
+from mathviz.app.engine.errors import SetupError
 from tests.loop import run_async
 from tests.serving import MATHVIZ, running_server
 
@@ -86,12 +91,68 @@ def test_workers_follow_the_environment_and_stop_cleanly_on_sigterm():
     with running_server(env={**os.environ, **settings, "OMP_NUM_THREADS": "8"}) as server:
         assert server.url.startswith("http://localhost:")
         assert server.url.endswith("/a/b")
-        children = psutil.Process(server.process.pid).children()
-        workers = [child for child in children if "--multiprocessing-fork" in child.cmdline()]
-        assert [worker.environ()["OMP_NUM_THREADS"] for worker in workers] == ["1", "1"]
         assert run_async(fetch(server.url.replace("/a/b", "/healthz"))).code == 200
+        workers = server.workers()
+        assert [worker.environ()["OMP_NUM_THREADS"] for worker in workers] == ["1", "1"]
         stop_with_a_visitor_inside(server, server.process.terminate)
         assert not any(worker.is_running() for worker in workers)
+
+
+def test_visitors_spread_evenly_over_the_workers_and_a_hangup_stops_them():
+    async def seat(server):
+        visitors = [await Visitor(server.url, "/valley").connect() for _ in range(60)]
+        counts = [len(worker.net_connections()) - 1 for worker in server.workers()]
+        for visitor in visitors:
+            visitor.close()
+        return counts
+
+    with running_server("--workers", "2") as server:
+        server.wait_for_workers()
+        counts = run_async(seat(server))
+        assert sum(counts) == 60
+        assert min(counts) >= 24
+        server.process.send_signal(signal.SIGHUP)
+        assert server.process.wait(30) == 0
+
+
+ENDLESS = """
+import sys, threading
+from mathviz.app.cli.main import main
+from mathviz.app.engine.visit import Visit
+Visit._change = lambda *_: (print("working", flush=True), threading.Event().wait())
+if __name__ == "__main__":
+    main()
+"""
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_sigterm_does_not_wait_for_work_in_progress(tmp_path, workers):
+    (command := tmp_path / "endless").write_text(f"#!{sys.executable}{ENDLESS}")
+    command.chmod(0o755)
+    with running_server("--workers", workers, command=command) as server:
+
+        def stop():
+            assert server.process.stdout.readline() == "working\n"
+            server.process.terminate()
+
+        stop_with_a_visitor_inside(server, stop)
+
+
+def test_windows_gets_one_worker(monkeypatch):
+    started = []
+
+    def note(sockets, options, announce):
+        sockets[0].close()
+        started.append(options.workers)
+        raise SetupError("Far enough.")
+
+    monkeypatch.setattr(serve, "sys", SimpleNamespace(platform="win32"))
+    for name in ("os", "gc", "signal", "start_logging"):  # This process must stay as it is.
+        monkeypatch.setattr(serve, name, MagicMock())
+    monkeypatch.setattr("mathviz.app.server.run.serve", note)
+    result = CliRunner().invoke(serve.serve, ["--workers", "4", "--port", "0"])
+    assert started == [1]
+    assert "Using one worker" in result.output
 
 
 def test_a_built_wheel_serves_the_same_app_outside_the_checkout(tmp_path, site):

@@ -1,11 +1,9 @@
-"""Errors, health, logs and capacity."""
+"""Errors, health and logs."""
 
 import logging
 import re
 
-import pytest
-
-from benchmarks.visitor import TurnedAway, Visitor, fetch
+from benchmarks.visitor import fetch
 from mathviz.app.pages import pages
 
 
@@ -57,27 +55,6 @@ def test_health_fails_for_as_long_as_a_lesson_cannot_be_built(attend, local_site
         assert [await check(), await check(later=False), await check()] == [503] * 3
         monkeypatch.undo()
         assert await check() == 200
-
-    attend(scenario)
-
-
-def test_only_a_websocket_takes_a_place(attend):
-    async def scenario(url):
-        assert [(await fetch(f"{url}/valley")).code for _ in range(5)] == [200] * 5
-        inside = [await Visitor(url, "/valley").open() for _ in range(2)]
-
-        door = await fetch(f"{url}/valley")
-        assert (door.code, door.headers["retry-after"]) == (503, "5")
-        assert len(door.body) < 1000
-        with pytest.raises(TurnedAway, match="1013"):
-            await Visitor(url, "/valley").connect()
-        assert (await fetch(f"{url}/healthz")).code == 200
-
-        for before, status in [("/loss-bowl?step=2", 200), ("/valley", 503), ("/", 503)]:
-            assert (await fetch(f"{url}/valley", Referer=url + before)).code == status
-        for visitor in inside:
-            assert (await visitor.change("rate", "0.01"))["settings"]["rate"] == 0.01
-            visitor.close()
 
     attend(scenario)
 

@@ -17,7 +17,7 @@ from mathviz.app.server import routes, websocket
 
 def test_a_foreign_origin_is_refused(attend):
     async def scenario(url):
-        for origin in ("http://elsewhere.example", "http://127.0.0.1:1", "null"):
+        for origin in ("http://elsewhere.example", "http://127.0.0.1:1", "null", "http://["):
             with pytest.raises(InvalidStatus, match="403"):
                 await Visitor(url, "/valley").connect(origin)
 
@@ -70,9 +70,10 @@ def test_a_visitor_who_has_used_up_the_burst_is_made_to_rest(attend, monkeypatch
     rests, sleep = [], asyncio.sleep
 
     async def noting(seconds):
-        if seconds != websocket.HEARTBEAT:
+        if asyncio.current_task().get_coro().__name__ == "_answer":
             rests.append(seconds)
-        await sleep(seconds if seconds == websocket.HEARTBEAT else 0)
+            seconds = 0
+        await sleep(seconds)
 
     async def scenario(url):
         for burst in (1000, 0):

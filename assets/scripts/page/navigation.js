@@ -13,8 +13,8 @@ export const go = (link, replace = false) => show(new URL(link, location.href).h
 /** @param {string} url @returns {Promise<Document | undefined>} undefined if the server does not answer */
 async function load(url) {
   try {
-    const reply = await fetch(url);
-    if (reply.status !== 502 && reply.status !== 504) {
+    const reply = await fetch(url, { headers: { "Mathviz-Returning": "1" } }); // even into a full room
+    if (reply.status < 502) {
       return new DOMParser().parseFromString(await reply.text(), "text/html");
     }
   } catch {}
@@ -41,7 +41,8 @@ export function navigateInPlace(page, start) {
   show = async (url, how) => {
     if (url === wanted) return;
     wanted = url;
-    const next = (await ahead.get(url)) ?? (await load(url));
+    const isGone = page.connection.line.trouble === "gone"; // A request might hang for minutes.
+    const next = (await ahead.get(url)) ?? (isGone ? undefined : await load(url));
     if (url !== wanted) return;
     wanted = "";
     if (!next && how !== "return") return notify("That page needs the server. Try again when the connection is back.");

@@ -2,6 +2,8 @@
 /** @import { Transport, Trouble } from "#transport/connection" */
 
 const PATIENCE = 8000; // ms of silence, before a line counts as lost
+const HEARTBEAT = 3000; // ms
+const RETURNING = 60000; // ms for which a visitor who had a place gets one even in a full room
 const FULL = 1013;
 
 /** @type {Transport} */
@@ -11,6 +13,17 @@ export function connect(listener, root) {
   let timer = 0;
   let failures = 0;
   let reachable = false;
+  let heardAt = 0;
+  let spokeAt = 0;
+  try {
+    heardAt = Number(sessionStorage.heardAt); // by the page before this one; full.html reads it too
+  } catch {}
+
+  /** @param {string} text */
+  function send(text) {
+    spokeAt = Date.now();
+    socket?.send(text);
+  }
 
   /** @param {() => void} action @param {number} delay */
   function next(action, delay) {
@@ -21,13 +34,18 @@ export function connect(listener, root) {
   function open() {
     hangUp();
     let line = "";
-    socket = new WebSocket(`${location.origin.replace("http", "ws")}${root}ws`);
-    socket.onopen = () => listener.opened();
+    const query = Date.now() - heardAt < RETURNING ? "?returning" : "";
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}${root}ws${query}`);
+    socket.onopen = () => {
+      next(lose, PATIENCE);
+      listener.opened();
+    };
     socket.onclose = ({ code }) => lose(code === FULL ? "full" : "gone");
     socket.onmessage = ({ data }) => {
       next(lose, PATIENCE);
-      [failures, reachable] = [0, false];
+      [failures, reachable, heardAt] = [0, false, Date.now()];
       line += data;
+      if (data && heardAt - spokeAt > HEARTBEAT) send(""); // The server's ping may be stuck behind a long reply.
       if (!data.endsWith("\n")) return;
       const reply = line;
       line = "";
@@ -64,8 +82,11 @@ export function connect(listener, root) {
   addEventListener("pagehide", () => {
     hangUp();
     listener.lost();
+    try {
+      sessionStorage.heardAt = heardAt;
+    } catch {}
   });
   addEventListener("pageshow", ({ persisted }) => persisted && open());
   open();
-  return { send: (text) => socket?.send(text) };
+  return { send };
 }
