@@ -10,10 +10,10 @@ from mathviz.core.descent.convergence import fit_converged, from_here_on, weight
 from mathviz.core.descent.gradient_descent import descend, plain
 from mathviz.core.descent.optimizers import adam, momentum, per_weight, rmsprop
 from mathviz.core.descent.race import Trajectory
-from mathviz.core.descent.stochastic import batch_gradient, shuffled_batches
+from mathviz.core.descent.stochastic import batch_gradient, gradient_noise, shuffled_batches
 from mathviz.core.descent.surfaces import SURFACES, distance_to
 from mathviz.core.losses import mse_gradient
-from mathviz.core.rounding import round_down, significant
+from mathviz.core.rounding import round_down, significant, snap
 
 from .shared.base import Frames, Values, gesture
 from .shared.line_fit import LineFit, LineProblem
@@ -137,6 +137,13 @@ class Optimizers(LineFit):
             "single": shuffled_batches(self.n, 1, BATCH_STEPS, self.shuffle),
         }
 
+    @cached_property
+    def noise_by_size(self) -> np.ndarray:
+        """The gradient's noise (steps + 1, n) for each batch size, where the mini-batch run is."""
+        X, y = self.problem.scaling.design(self.points.x), self.points.y
+        noise = gradient_noise(X, y, self.runs["mini"].path, np.arange(1.0, self.n + 1))
+        return snap(noise, np.sqrt(self._typical))
+
     @property
     def rates(self) -> dict[str, float]:
         _, rate, adaptive = SETUPS[self.surface]
@@ -207,6 +214,8 @@ class Optimizers(LineFit):
         bowl, runs = self.problem.bowl, self.runs
         converged = fit_converged(runs["full"].excess, bowl.spread)
         uphill = all(np.diff(runs[k].excess[-20:]).max() > 0 for k in ("mini", "single"))
+        X, y = self.problem.scaling.design(self.points.x), self.points.y
+        gradients = -2 / self.n * (y - runs["mini"].path @ X.T) @ X
         remarks: Cases = {
             "frozen": self.rate == 0,
             "some_diverged": np.any(list(self.diverged.values()), axis=0),
@@ -227,6 +236,9 @@ class Optimizers(LineFit):
                 f"rows_{k}": np.cumsum([0, *map(len, rows)])[np.minimum(step, runs[k].taken)]
                 for k, rows in self.batches.items()
             },
+            "row_noise": self.noise_by_size[:, 0],
+            "batch_noise": self.noise_by_size[:, min(self.batch, self.n) - 1],
+            "steepness": snap(np.linalg.norm(gradients, axis=1), np.sqrt(self._typical)),
             "standing": np.full(len(step), "rows_read"),
             "remark": first_that_holds(remarks, step),
         }
@@ -281,6 +293,7 @@ class Optimizers(LineFit):
             "y": self.points.y,
             "origin": self.origin,
             "plain_limit": round_down(2 / _VALLEY_CURVATURE / SETUPS["valley"].rate),
+            "other_rows": max(self.n - 1, 1),
             "size": min(self.batch, self.n),
             "floor": self.problem.bowl.floor,
             "formula": f"formula_{self.surface}" if self.view == "rules" else "formula_line",

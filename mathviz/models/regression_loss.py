@@ -5,38 +5,35 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from mathviz.core.losses import Loss, residual_losses, robust
+from mathviz.core.losses.comparison import LineFits
 from mathviz.core.rounding import significant, snap
 from mathviz.data.points import Points
 
 from .shared.base import Values, gesture
+from .shared.own_table import TableModel
 from .shared.seeded import SeededPoints
 from .shared.settings import Choice, Count, Moves, Quantity
+from .shared.table_line import points_to_draw, weight
 
 LOSS_LABELS = {"squared": "Squared", "absolute": "Absolute", "huber": "Huber"}
 MAX_POINTS = 30
 # The x at which the line is held.
 GRIPS = (2.0, 88.0)
-# The heights that the plot always shows, and how far it grows to show a grip.
-HEIGHTS, GRIP_REACH = (0.0, 70.0), 400
+# The heights that the plot always shows. It grows by so many times their span to show a grip.
+HEIGHTS, GRIP_REACH = (0.0, 70.0), 5
 
 
 @lru_cache(maxsize=64)  # Dragging the line leaves these as they are.
-def best_lines(
-    x: tuple[float, ...], y: tuple[float, ...], delta: float
-) -> dict[str, robust.BestLines]:
-    points = np.array(x), np.array(y)
-    return {
-        "squared": robust.least_squares(*points),
-        "absolute": robust.least_absolute_deviations(*points),
-        "huber": robust.huber_regression(*points, delta),
-    }
+def _fits(x: tuple[float, ...], y: tuple[float, ...]) -> LineFits:
+    return LineFits(np.array(x), np.array(y))
 
 
-class RegressionLoss(SeededPoints):
-    """Seeded points, some of them moved by hand, and the learner's line."""
+class RegressionLoss(TableModel, SeededPoints):
+    """Seeded points, some of them moved by hand, or a table; and the learner's line."""
 
     defaults = {"moved": ((7, 66.0, 6.0),)}  # noqa: RUF012
     sample_settings = ("n", "seed")
+    one_feature = True
 
     loss = Choice(LOSS_LABELS, label="Loss", doc="The loss that is drawn for your line.")
     delta = Quantity(
@@ -47,8 +44,16 @@ class RegressionLoss(SeededPoints):
         label="Huber's threshold δ",
         doc="Residuals up to this size are squared; beyond it the cost grows in a straight line.",
     )
-    w0 = Quantity(26, (-1e7, 1e7), label="Your intercept", doc="Your line's height at x = 0.")
-    w1 = Quantity(0.04, (-1e5, 1e5), label="Your slope", doc="Your line's slope.")
+    relative_delta = Quantity(
+        0.5,
+        (0.001, 100),
+        slider=(0.01, 5),
+        log=True,
+        label="Huber's δ, in y's spread",
+        doc="With a table, δ is this many standard deviations of the target.",
+    )
+    w0 = weight(26, "Your intercept", "Your line's height at x = 0.")
+    w1 = weight(0.04, "Your slope", "Your line's slope.")
     n = Count(
         9, (1, MAX_POINTS), slider=(1, MAX_POINTS), label="Points", doc="How many points there are."
     )
@@ -64,6 +69,9 @@ class RegressionLoss(SeededPoints):
 
     @cached_property
     def points(self) -> Points:
+        """The points that are drawn. A table may have more rows."""
+        if self.dataset is not None:
+            return points_to_draw(self.dataset)
         rng = np.random.default_rng(self.seed)
         # Evenly spaced x would make ties under absolute loss the rule.
         x = (np.linspace(10, 74, self.n) + rng.uniform(-1, 1, self.n)).round(1)
@@ -75,52 +83,61 @@ class RegressionLoss(SeededPoints):
     def line(self) -> np.ndarray:
         return np.array([self.w0, self.w1], dtype=float)
 
+    @cached_property
+    def fits(self) -> LineFits:
+        if (data := self.dataset) is None:
+            return _fits(tuple(self.points.x), tuple(self.points.y))
+        fits: LineFits = data.cached("fits", lambda: LineFits(data.X[:, 0], data.y))
+        return fits
+
+    @property
+    def threshold(self) -> float:
+        """The δ in use, in the units of y."""
+        if self.dataset is None:
+            return float(self.delta)
+        return significant(self.relative_delta * self.fits.spread[1], 3)
+
     @property
     def grips(self) -> np.ndarray:
         """Where your line is held: (2, 2). An end too far off to show is held at the edge."""
-        y = self.w0 + self.w1 * np.array(GRIPS)
-        return np.column_stack([GRIPS, np.where(np.abs(y) <= GRIP_REACH, y, y.clip(*HEIGHTS))])
+        x, (low, high) = np.array(GRIPS), HEIGHTS
+        if self.dataset is not None:
+            x, (low, high) = np.array(_span(self.points.x)), _span(self.points.y)
+        y = self.w0 + self.w1 * x
+        inside = y.clip(low, high)
+        near = np.abs(y - inside) <= GRIP_REACH * (high - low)
+        return np.column_stack([x, np.where(near, y, inside)])
 
     @cached_property
     def costs(self) -> dict[str, Loss]:
-        return residual_losses(self.delta)
+        return residual_losses(self.threshold)
 
-    @cached_property
+    @property
     def best(self) -> dict[str, robust.BestLines]:
-        return best_lines(tuple(self.points.x), tuple(self.points.y), self.delta)
+        return self.fits.compare(self.threshold).best
 
     @cached_property
     def lines(self) -> np.ndarray:
         """Your line, then the best line under each loss: (4, 2)."""
-        return snap(np.array([self.line, *(best.line for best in self.best.values())]), 1.0)
+        return np.array([self.line, *(best.line for best in self.best.values())])
 
     @cached_property
     def residuals(self) -> np.ndarray:
-        """The residuals of each of those lines: (4, n)."""
-        return snap(robust.residuals(self.lines, *self.points), 100.0)
+        """The residuals of each of those lines at the points that are drawn: (4, points)."""
+        return self.fits.residuals(self.lines, *self.points)
 
     @cached_property
     def scores(self) -> np.ndarray:
-        """Each of those lines under each loss: (4, 3)."""
-        return np.column_stack([c.value(self.residuals).mean(axis=1) for c in self.costs.values()])
+        """Each of those lines under each loss, over all rows: (4, 3)."""
+        yours = self.fits.scores(self.lines[:1], self.costs.values())
+        return np.vstack([yours, self.fits.compare(self.threshold).scores])
 
-    @cached_property
+    @property
     def comparison(self) -> str:
         """How the three best lines relate."""
-        squared, absolute, huber = np.abs(self.residuals[1:])
-        if not np.ptp(self.points.x):
-            return "upright" if self.n > 1 else "single"
-        if not squared.any():
-            return "collinear"
-        if self.best["huber"].is_tie and self.loss == "huber":
-            return "huber_tie"
-        if self.best["absolute"].is_tie:
-            return "absolute_tie"
-        far = absolute.argmax()
-        stands_out = self.n > 4 and absolute[far] > 2.5 * np.sort(absolute)[-2]
-        if stands_out and squared[far] < 0.9 * absolute[far]:
-            return "chases" if squared[far] < huber[far] - 1e-6 else "chases_with_huber"
-        return "apart"
+        relation = self.fits.compare(self.threshold).relation
+        tied = self.best["huber"].is_tie and self.loss == "huber"
+        return "huber_tie" if tied and relation not in ("upright", "single") else relation
 
     @cached_property
     def values(self) -> Values:
@@ -132,6 +149,8 @@ class RegressionLoss(SeededPoints):
         return {
             "x": self.points.x,
             "y": self.points.y,
+            "rows": len(self.fits.y),
+            "threshold": self.threshold,
             "losses": yours,
             "lowest": lowest,
             "yours": yours[column],
@@ -139,7 +158,7 @@ class RegressionLoss(SeededPoints):
             "excess": float(snap(excess, yours[column])),
             "slopes": self.lines[1:, 1],
             "worst_residual": self.residuals[0, worst],
-            "apart": float(snap(np.ptp(self.residuals[1:], axis=0).max(), 1e4)),
+            "apart": self.fits.compare(self.threshold).apart,
             "measure": f"measure_{self.loss}",
             "standing": standing if excess > 1e-9 * yours[column] else "best",
             "comparison": self.comparison,
@@ -150,9 +169,30 @@ class RegressionLoss(SeededPoints):
         """Bring the line to this height at one grip, while it pivots on the other."""
         (held, _), (pivot, height) = (self.grips[::-1] if grip else self.grips).tolist()
         slope = (y - height) / (held - pivot)
-        self.param.update(w0=round(y - slope * held, 4), w1=round(slope, 6))
+        if self.dataset is None:
+            self.param.update(w0=round(y - slope * held, 4), w1=round(slope, 6))
+        else:  # Far from x = 0, a line needs every digit.
+            self.param.update(w0=y - slope * held, w1=slope)
 
     @gesture
     def fit_line(self) -> None:
-        w0, w1 = self.lines[1 + list(LOSS_LABELS).index(self.loss)]
-        self.param.update(w0=significant(w0, 13), w1=significant(w1, 13))
+        line = self.lines[1 + list(LOSS_LABELS).index(self.loss)]
+        w0, w1 = (significant(w, 13 if self.dataset is None else 17) for w in line)
+        self.param.update(w0=w0, w1=w1)
+
+    @gesture
+    def suit_table(self) -> None:
+        """A level line at the mean, and a δ at the median miss, so that Huber loss is a blend."""
+        fits = self.fits
+        x, y = fits.standard
+        misses = np.abs(robust.residuals(robust.least_squares(x, y).line, x, y))
+        share = significant(max(np.median(misses), 0.01), 2)
+        digits = 2 - int(np.floor(np.log10(fits.spread[1])))
+        self.param.update(w0=round(fits.center[1], digits), w1=0, relative_delta=share)
+
+
+def _span(values: np.ndarray) -> tuple[float, float]:
+    """From the lowest to the highest, with room if they are the same."""
+    low, high = float(values.min()), float(values.max())
+    room = 0 if low < high else max(abs(low) / 2, 1.0)
+    return low - room, high + room

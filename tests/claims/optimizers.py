@@ -55,7 +55,16 @@ claims = Claims(
     states=on_surfaces,
     random=48,
     no_claim=["formula_line"],
+    solutions={"quiet": [("batch", 10)], "momentum": [("beta", 0.85), ("step", 60)]},
 )
+
+
+@claims.tried
+def full_batch_comes_to_rest_and_a_single_row_does_not(before, after):
+    X, y = design(Optimizers())
+    floor = shown(np.mean((y - X @ np.linalg.lstsq(X, y)[0]) ** 2))
+    assert before["loss_full"] > after["loss_full"] == floor == 0.449
+    assert after["loss_single"] > floor
 
 
 def design(m):
@@ -348,6 +357,18 @@ def expected(m):
 
         return check
 
+    def noise(sizes, got):
+        w = paths["mini"][min(m.step, len(paths["mini"]) - 1)]
+        rows = -2 * (y - X @ w)[:, None] * X
+        # A batch's mean has the variance of a sample without replacement.
+        variance = np.trace(np.cov(rows.T)) if m.n > 1 else 0
+        want = np.sqrt(variance / sizes * (1 - sizes / m.n))
+        assert got == pytest.approx(want, rel=1e-6, abs=1e-8 * (1 + np.abs(y).max()))
+
+    def length(_, got):
+        w = paths["mini"][min(m.step, len(paths["mini"]) - 1)]
+        assert got == pytest.approx(np.hypot(*slope(m, w)), rel=1e-6, abs=1e-8)
+
     def read(name):
         return tuple(c[np.sort(m.batches[name][min(m.step, 80) - 1])] for c in m.points)
 
@@ -364,6 +385,7 @@ def expected(m):
             "Shallow well": (-1, 0),
         },
         "losses": {NAMES[name]: curve(name) for name in paths},
+        "noise": {"Noise": noise, "Gradient": length},
         "data": {
             "Data": m.points,
             **{NAMES[name]: line(name) for name in paths},

@@ -40,11 +40,22 @@ claims = Claims(
     ],
     states=on_a_grid,
     random=120,
+    solutions={
+        "fit": [("move_line", 2, 17, 0), ("move_line", 88, 45, 1)],
+        "outlier": [("move_point", 74, 2, 8)],
+    },
 )
 
 
+@claims.tried
+def a_high_quantile_is_no_best_absolute_line(before, after):
+    assert after["lowest"][1] > 1.05 * before["lowest"][1]
+
+
 def cost(m, loss, e):
-    return {"squared": e**2, "absolute": np.abs(e), "huber": 2 * special.huber(m.delta, e)}[loss]
+    return {"squared": e**2, "absolute": np.abs(e), "huber": 2 * special.huber(m.threshold, e)}[
+        loss
+    ]
 
 
 def misses(m, line):
@@ -68,7 +79,7 @@ def lowest(m, loss):
     if loss == "squared":
         return mean_loss(m, loss, np.linalg.lstsq(np.column_stack([np.ones(m.n), x]), y)[0])
     line = m.best[loss].line  # The loss is convex, so balanced pulls prove a minimum.
-    pulls = misses(m, line).clip(-m.delta, m.delta)
+    pulls = misses(m, line).clip(-m.threshold, m.threshold)
     assert [pulls.sum(), pulls @ x] == pytest.approx([0, 0], abs=1e-4)
     return mean_loss(m, loss, line)
 

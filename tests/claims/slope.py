@@ -33,7 +33,16 @@ claims = Claims(
     states=states,
     random=120,
     no_claim=("place",),
+    solutions={
+        "secant": [("gap", 0.01)],
+        "escape": [("move_start", -1, 0), ("rate", 0.3), ("step", 20)],
+    },
 )
+
+
+@claims.tried
+def the_central_difference_is_exact_on_a_parabola(before, after):
+    assert before["secant"] != after["secant"] == after["slope"] == -4.04
 
 
 def loss(m, w):

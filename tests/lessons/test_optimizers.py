@@ -1,5 +1,7 @@
 """The races of batch sizes and of update rules."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -130,3 +132,13 @@ def test_each_surface_keeps_its_own_start():
     assert not any(run.path.any() for run in model.runs.values())
     model.surface = "wells"
     assert model.origin.any()
+
+
+def test_the_noise_is_that_of_all_possible_batches():
+    model = Optimizers(n=7)
+    X, y = np.column_stack([np.ones(7), model.points.x]), model.points.y
+    w = model.runs["mini"].path[3]
+    rows = -2 * (y - X @ w)[:, None] * X
+    for size, noise in enumerate(model.noise_by_size[3], 1):
+        errors = [np.mean(batch, axis=0) - rows.mean(axis=0) for batch in combinations(rows, size)]
+        assert noise == pytest.approx(np.sqrt(np.mean(np.sum(np.square(errors), axis=1))))

@@ -5,12 +5,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import special
+from scipy.optimize import linprog
 from sklearn.linear_model import LinearRegression, QuantileRegressor
 
+from mathviz.app.engine.scene import scene_of
+from mathviz.app.engine.text import SLOT
+from mathviz.app.engine.wire import Packer
 from mathviz.app.lessons.regression_loss import plots as misses
 from mathviz.app.lessons.regression_loss.view import LESSON
 from mathviz.core.losses import huber, residual_losses, robust
 from mathviz.models.regression_loss import RegressionLoss
+from tests.claims.test_guidance import printed
+from tests.lessons.test_tables import TABLES, on_table
+from tests.test_contract import as_python
 
 # A coarse grid makes ties, repeated x and collinear points common.
 GRID = st.lists(st.tuples(st.integers(0, 6), st.integers(-9, 9)), min_size=1, max_size=12)
@@ -127,3 +134,30 @@ def test_the_predict_questions_describe_their_states():
     (near, far), (_, wide) = (p.models(RegressionLoss) for p in LESSON.predictions)
     assert far.residuals[1:, 7].max() < near.residuals[1:, 7].max() < -2 * near.delta
     assert np.abs(wide.residuals).max() < wide.delta == 50
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_many_rows_get_a_best_line_too(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.integers(0, [2, 9, 10**6][seed % 3], 300 + seed) * 1.0
+    y = np.round(x / x.max() * 5 + rng.standard_cauchy(len(x)), seed % 2 * 4)
+    dual = linprog(-y, A_eq=[np.ones(len(x)), x], b_eq=[0, 0], bounds=(-1, 1))
+    line = robust.least_absolute_deviations(x, y).line
+    assert np.abs(robust.residuals(line, x, y)).sum() == pytest.approx(-dual.fun, rel=1e-9)
+    pulls = robust.residuals(robust.huber_regression(x, y, 0.3).line, x, y).clip(-0.3, 0.3)
+    assert [pulls.sum(), pulls @ x / x.max()] == pytest.approx([0, 0], abs=1e-6)
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_table_is_shown_and_its_script_prints_its_numbers(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    model = on_table(RegressionLoss, name)
+    Packer().pack(scene_of(LESSON, model))
+    (tmp_path / "mathviz-data.csv").write_bytes(model.dataset.to_csv())
+    readings = model.readings()
+    script = SLOT.sub(lambda slot: as_python(readings[slot[2]]), LESSON.text.table_script)
+    for key, numbers in printed(script).items():
+        assert numbers == pytest.approx(readings[key], rel=1e-3, abs=1e-7), key
+    for model.loss in ("squared", "absolute", "huber"):
+        model.fit_line()
+        assert model.values["standing"] == "best"

@@ -125,6 +125,38 @@ def data(m: Optimizers) -> Plot:
             ),
         ],
         note="● mini-batch, □ single row",
+        half=True,
+    )
+
+
+def noise(m: Optimizers) -> Plot:
+    """The gradient's noise against the batch size, beside the gradient's own length."""
+    sizes, curves, length = np.arange(1.0, m.n + 1), m.noise_by_size, m.frames["steepness"]
+    # The start and the end both fit, unless the run blows up.
+    rows = [0] if m.diverged["mini"].any() else [0, -1]
+    top = max(curves[rows, 0].max(), length[0]) or 1.0
+    frame = Frame((0, m.n + 1), (-0.04 * top, 1.15 * top))
+    yours = np.column_stack([np.full(len(length), m.values["size"]), m.frames["batch_noise"]])
+    level = np.column_stack([length, 0 * length])
+    return Plot(
+        "noise",
+        "Gradient noise",
+        "Noise against batch size, where the mini-batch run stands. It is [[row_noise]] for one "
+        "row and [[batch_noise]] for [[size]]. The gradient's length is [[steepness]].",
+        Axis("batch size"),
+        Axis("noise"),
+        frame,
+        [
+            marks.fitted_line(level, "second", 1.5, "dashed", name="Gradient", across=frame.x),
+            marks.series("Noise", "line", sizes, curves, by_step=True),
+            [marks.layer("Line", {"x": sizes, "y": curves}, "row", **marks.stroke("ink", 2))],
+            marks.dots(yours, "run", 11, reveal="current"),
+            marks.label("[[batch_noise]]", yours, "run", sides=("above", "right")),
+            marks.label(
+                "gradient’s length", level[:, ::-1] + (0.7 * m.n, 0), "second", sides=("above",)
+            ),
+        ],
+        half=True,
     )
 
 

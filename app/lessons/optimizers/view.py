@@ -5,7 +5,7 @@ from mathviz.models.optimizers import NAMES, Optimizers
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
 from ...marks.plot import Plot
 from ...marks.table import Cell, Table
-from .plots import RUNNERS, data, landscape, losses
+from .plots import RUNNERS, data, landscape, losses, noise
 
 LINE_SETTINGS = ("w0", "w1", "n", "noise", "seed", "shuffle")
 BATCHES_ONLY = ("batch", "rate", "against", "reshuffle", "new_data", *LINE_SETTINGS)
@@ -30,8 +30,9 @@ def draw(m: Optimizers) -> Picture:
         plots: list[Plot | Table] = [landscape(m), losses(m), standings(m)]
         return Picture(plots, ("map losses", "map standings"), "3fr 2fr", "1.75fr 1fr", hints)
     hints["batch"] = Hint(note="of 1 row" if m.n == 1 else "of [[n]] rows")
-    plots = [landscape(m), data(m), losses(m)]
-    return Picture(plots, ("map data", "map losses"), "1.15fr 1fr", "1fr 1.25fr", hints)
+    plots = [landscape(m), data(m), noise(m), losses(m)]
+    layout = ("map data noise", "map losses losses")
+    return Picture(plots, layout, "1.6fr 1fr 1fr", "1fr 1.1fr", hints)
 
 
 def lowest_after_one_epoch(before: Optimizers, after: Optimizers) -> str:

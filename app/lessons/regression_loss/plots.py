@@ -5,7 +5,7 @@ import numpy as np
 from mathviz.models.regression_loss import LOSS_LABELS, RegressionLoss
 
 from ... import marks
-from ...marks.plot import Frame, Mark
+from ...marks.plot import Frame, Mark, Span, padded
 
 # The role and dash of each loss.
 STYLES = {
@@ -13,10 +13,13 @@ STYLES = {
     "absolute": ("third", "dotted"),
     "huber": ("fourth", "solid"),
 }
-# The x at which each best line is named.
-LABEL_AT = {"squared": 86, "absolute": 79, "huber": 68}
-# The x between which lines are exported.
-ACROSS = (0.0, 90.0)
+# How far across the frame each best line is named.
+LABEL_AT = {"squared": 0.93, "absolute": 0.85, "huber": 0.74}
+
+
+def across(m: RegressionLoss) -> Span:
+    """The x between which lines are exported."""
+    return (0.0, 90.0) if m.dataset is None else tuple(m.grips[:, 0].tolist())
 
 
 def squares(points: np.ndarray, e: np.ndarray, cap: float, lean: float) -> np.ndarray:
@@ -46,7 +49,7 @@ def tie(lines: np.ndarray, frame: Frame, role: str) -> list[Mark]:
     """The region that the blends of several lines (k, 2) sweep; nothing for a single line."""
     width = frame.x[1] - frame.x[0]
     x = np.linspace(frame.x[0] - width, frame.x[1] + width, 271 if len(lines) > 1 else 0)
-    heights = (lines[:, :1] + lines[:, 1:] * x).clip(-1e4, 1e4)
+    heights = (lines[:, :1] + lines[:, 1:] * x).clip(*padded(frame.y, 100))
     return marks.band(x, heights.min(axis=0), heights.max(axis=0), role, 0.12)
 
 
@@ -60,16 +63,15 @@ def on_line(line: np.ndarray, x: float, frame: Frame) -> np.ndarray:
 def best_line(m: RegressionLoss, name: str, frame: Frame) -> list[Mark]:
     best, (role, dash) = m.best[name], STYLES[name]
     text = f"{LOSS_LABELS[name]}{': a tie' if best.is_tie else ''}"
-    at = on_line(best.line, LABEL_AT[name], frame)
+    at = on_line(best.line, float(np.interp(LABEL_AT[name], (0, 1), frame.x)), frame)
     sides = ("above", "left") if name == "huber" else ("below", "right")
     fit, width = f"{LOSS_LABELS[name]} fit", 1.3 if dash == "solid" else 2
-    tied = best.corners @ [[1, 1], ACROSS]
+    ends = across(m)
+    tied = best.corners @ [[1, 1], ends]
     return [
-        *marks.series(
-            f"{fit}: limits of the tie" if best.is_tie else "", "line", ACROSS, tied, role
-        ),
+        *marks.series(f"{fit}: limits of the tie" if best.is_tie else "", "line", ends, tied, role),
         *tie(best.corners, frame, role),
-        *marks.fitted_line(best.line, role, width, dash, name=fit, across=ACROSS),
+        *marks.fitted_line(best.line, role, width, dash, name=fit, across=ends),
         *marks.label(text, at, role, sides=sides, gap=10),
     ]
 

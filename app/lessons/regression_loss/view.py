@@ -6,10 +6,11 @@ from mathviz.models.regression_loss import HEIGHTS, LOSS_LABELS, RegressionLoss
 
 from ... import marks
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
+from ...marks import columns
 from ...marks.plot import Axis, Frame, Plot, grown
 from ...marks.table import Cell, Table
 from . import plots
-from .plots import ACROSS, STYLES
+from .plots import STYLES
 
 TITLES = {
     "squared": "A miss costs its square",
@@ -19,52 +20,60 @@ TITLES = {
 
 
 def data(m: RegressionLoss) -> Plot:
-    points = np.column_stack(m.points)
-    grips = m.grips
-    frame = Frame((-3, 93), HEIGHTS, equal=True, keep=[*points.tolist(), *grips.tolist()])
+    points, grips, made_up = np.column_stack(m.points), m.grips, m.dataset is None
+    if made_up:
+        frame = Frame((-3, 93), HEIGHTS, equal=True, keep=[*points.tolist(), *grips.tolist()])
+    else:  # x and y have different units, so there are no squares to draw.
+        frame = Frame.around(*m.points, keep=grips.tolist())
     return Plot(
         "data",
-        TITLES[m.loss],
-        "[[n]] points, your line with its misses, and the best lines under squared, absolute and "
-        "Huber loss, whose slopes are [[slopes.0]], [[slopes.1]] and [[slopes.2]].",
-        Axis("x"),
-        Axis("y"),
+        TITLES[m.loss] if made_up else "Your line and the best lines",
+        "[[rows]] points, your line with its misses, and the best lines under squared, absolute "
+        "and Huber loss, whose slopes are [[slopes.0]], [[slopes.1]] and [[slopes.2]].",
+        *columns.axes(m, m.points),
         frame,
         [
-            plots.cost_areas(m, points),
+            plots.cost_areas(m, points) if made_up else [],
             *(plots.best_line(m, name, frame) for name in LOSS_LABELS),
-            marks.residuals(m.line, points),
-            marks.fitted_line(m.line, name="Your line", across=ACROSS),
-            marks.data_points(points),
+            marks.residuals(m.line, points[:: 1 + len(points) // 50]),
+            marks.fitted_line(m.line, name="Your line", across=plots.across(m)),
+            marks.data_points(points)
+            if made_up
+            else marks.dots(points, size=5, name="Data", fill_alpha=0.55),
             marks.grip("move_line", "Your line's end", grips, first_number=0, along="y"),
             marks.label("Your line", grips[0], "run", sides=("above", "below"), gap=19),
         ],
-        note="thin lines are best fits",
+        note=columns.sample_note(len(points), m.values["rows"], "thin lines are best fits"),
         lead=True,
     )
+
+
+def cost_frame(m: RegressionLoss, worst: np.ndarray) -> Frame:
+    """It grows to hold the worst miss, and the parabola keeps its shape in it."""
+    if m.dataset is None:
+        zoom = grown(1, max(abs(worst[0]) / 35, np.sqrt(worst[1] / 780)), 1.25)
+        return Frame((-36 * zoom, 36 * zoom), (-30 * zoom**2, 800 * zoom**2))
+    reach = grown(2 * m.fits.spread[1], 1.03 * abs(worst[0]), 1.25)
+    top = 1.05 * float(m.costs[m.loss].value(np.array(reach)))
+    return Frame((-reach, reach), (-0.04 * top, top))
 
 
 def cost(m: RegressionLoss) -> Plot:
     yours = np.column_stack([m.residuals[0], m.costs[m.loss].value(m.residuals[0])])
     worst = yours[np.abs(yours[:, 0]).argmax()]
-    # The frame grows to hold the worst miss, and the parabola keeps its shape in it.
-    zoom = grown(1, max(abs(worst[0]) / 35, np.sqrt(worst[1] / 780)), 1.25)
-    e = zoom * np.linspace(-36, 36, 145)
+    frame = cost_frame(m, worst)
+    e = np.linspace(-1, 1, 145) * frame.x[1]
     curves = {name: np.column_stack([e, loss.value(e)]) for name, loss in m.costs.items()}
     # Each label stands where its curve is still inside the frame.
-    tops = {name: curve[curve[:, 1] < 620 * zoom**2] for name, curve in curves.items()}
-    ends = {
-        "squared": tops["squared"][0],
-        "absolute": tops["absolute"][-8],
-        "huber": tops["huber"][-8],
-    }
+    tops = {name: curve[curve[:, 1] < 0.775 * frame.y[1]] for name, curve in curves.items()}
+    ends = {name: top[0 if name == "squared" else -min(8, len(top))] for name, top in tops.items()}
     return Plot(
         "cost",
         "What one miss costs",
         "Cost against residual for the three losses. Your largest residual is [[worst_residual]].",
         Axis("residual e = y − ŷ"),
         Axis("cost"),
-        Frame((-36 * zoom, 36 * zoom), (-30 * zoom**2, 800 * zoom**2)),
+        frame,
         [
             *(
                 marks.curve(curves[name], role, 2, dash, name=f"{LOSS_LABELS[name]} loss")
@@ -107,12 +116,17 @@ def scores(m: RegressionLoss) -> Table:
 
 
 def draw(m: RegressionLoss) -> Picture:
+    made_up = m.dataset is None
     return Picture(
         [data(m), cost(m), scores(m)],
         layout=("data cost", "data scores"),
         columns="8fr 5fr",
         rows="8fr 5fr",
-        hints={"delta": Hint(note="misses beyond δ all pull equally hard")},
+        hints={
+            **dict.fromkeys(("new_data", "n", "noise", "seed"), Hint(hidden=not made_up)),
+            "delta": Hint(not made_up, "misses beyond δ all pull equally hard"),
+            "relative_delta": Hint(made_up, "δ = [[threshold]]"),
+        },
     )
 
 
@@ -133,7 +147,7 @@ LESSON = Lesson(
     name="Regression losses",
     model=RegressionLoss,
     draw=draw,
-    controls=("loss", "delta", Button("fit_line", "Move my line to the best")),
+    controls=("loss", "delta", "relative_delta", Button("fit_line", "Move my line to the best")),
     more=(Button("new_data", "New data"), "w0", "w1", "n", "noise", "seed"),
     presets={
         "No outlier": {"moved": ()},

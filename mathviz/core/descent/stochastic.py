@@ -31,3 +31,16 @@ def batch_gradient(
     """A gradient that sees only the next batch each time it is asked."""
     parts = ((X.take(rows, axis=0), y[rows]) for rows in batches)
     return lambda w: gradient(*next(parts), w)
+
+
+def gradient_noise(X: Array, y: Array, w: Array, sizes: Array) -> Array:
+    """How far a batch's gradient of the squared error is from the full one, in root mean square.
+
+    The mean is over all batches of each size m, and is exact: σ √((n − m) / (m (n − 1))), where σ
+    is the noise of a single row. Weights (..., p) give (..., sizes).
+    """
+    n = len(y)
+    by_row = -2 * (y - w @ X.T)[..., None] * X
+    variance = by_row.var(axis=-2).sum(axis=-1)
+    noise: Array = np.sqrt(variance[..., None] * (n - sizes) / (sizes * max(n - 1, 1)))
+    return noise

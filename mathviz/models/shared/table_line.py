@@ -7,6 +7,7 @@ import numpy as np
 
 from mathviz.core.descent.line import LineSummary
 from mathviz.core.rounding import significant
+from mathviz.data.dataset import Dataset
 from mathviz.data.points import Points
 
 from .line_fit import START, LineFit, LineProblem
@@ -34,8 +35,7 @@ class TableLine(TableModel, LineFit):
     def points(self) -> Points:
         if (data := self.dataset) is None:
             return self.made_up_points()
-        rows = data.cached("drawn", lambda: _sample(data.X[:, 0], data.y))
-        return Points(data.X[rows, 0], data.y[rows])
+        return points_to_draw(data)
 
     @property
     def rows(self) -> int:
@@ -82,6 +82,11 @@ class TableLine(TableModel, LineFit):
     def start_as_usual(self) -> None:
         w0, w1 = self.usual_start.tolist()
         self.param.update(w0=w0, w1=w1)
+
+
+def points_to_draw(data: Dataset) -> Points:
+    rows = data.cached("drawn", lambda: _sample(data.X[:, 0], data.y))
+    return Points(data.X[rows, 0], data.y[rows])
 
 
 def _sample(x: np.ndarray, y: np.ndarray) -> np.ndarray:
