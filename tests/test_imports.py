@@ -16,7 +16,7 @@ ORDER = [
     *("models", "data", "core"),
 ]
 ENGINE_LIBRARIES = {"mathviz", "numpy", "param", "xxhash", "cattrs"}
-WHEN_USED = {"polars", "fastexcel", "sklearn", "scipy"}
+WHEN_USED = {"contourpy", "polars", "fastexcel", "sklearn", "scipy"}
 
 
 def module_name(path):
