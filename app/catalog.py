@@ -6,6 +6,7 @@ from .engine.catalog import Catalog
 
 # Each name is a folder in lessons/.
 _COURSE = {
+    "Start here": ["linear_regression"],
     "Probability": ["distributions", "bayes"],
     "Linear algebra": ["dot_product", "least_squares"],
     "Descent": ["slope", "loss_bowl", "valley", "gradient", "learning_rate", "optimizers"],

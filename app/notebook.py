@@ -18,7 +18,9 @@ def show(model: Model, height: int = 500) -> pn.FlexBox:
         pn.extension(inline=True)
     plot_height = max(height - _AROUND_PLOTS, 100)
     view = LessonView(model, plot_height=plot_height, styles={"flex": "1 1 540px"}, margin=0)
-    return pn.FlexBox(view, lesson_controls(view, width=250), gap="16px", sizing_mode="stretch_width")
+    return pn.FlexBox(
+        view, lesson_controls(view, width=250), gap="16px", sizing_mode="stretch_width"
+    )
 
 
 def mime_bundle(model: Model) -> Any:

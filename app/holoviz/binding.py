@@ -37,7 +37,9 @@ def log_stops(setting: Quantity, value: float, low: float | None = None) -> list
     places = range(round(_STOPS * math.log10(lowest)), round(_STOPS * math.log10(end)))
     stops = {significant(10 ** (place / _STOPS), 2) for place in places}
     zero = [0.0] if setting.bounds[0] == 0 else []
-    return sorted({*zero, lowest, start, *(stop for stop in stops if lowest < stop < end), end, value})
+    return sorted(
+        {*zero, lowest, start, *(stop for stop in stops if lowest < stop < end), end, value}
+    )
 
 
 def _widget(setting: Any, value: Any) -> Any:

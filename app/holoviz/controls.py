@@ -61,7 +61,9 @@ def _control(view: LessonView, name: str, item: str | Button) -> Any:
         control = pn.Column(widget, note, **_WIDE)
         if "description" not in widget.param:  # Panel's sliders have no place for help.
             corner = {"position": "absolute", "top": "0", "right": "0"}
-            control.append(pn.widgets.TooltipIcon(value=escape(setting.doc), margin=0, styles=corner))
+            control.append(
+                pn.widgets.TooltipIcon(value=escape(setting.doc), margin=0, styles=corner)
+            )
 
     def follow(*events: Any) -> None:
         scene = view.scene
@@ -80,7 +82,9 @@ def _control(view: LessonView, name: str, item: str | Button) -> Any:
 
 
 def _button(label: str, action: Any) -> Any:
-    return pn.widgets.Button(label=label, on_click=lambda _: action(), margin=0, stylesheets=[_STYLE])
+    return pn.widgets.Button(
+        label=label, on_click=lambda _: action(), margin=0, stylesheets=[_STYLE]
+    )
 
 
 def _text(html: str, **params: Any) -> Any:

@@ -103,7 +103,9 @@ def _table(table: Table, readings: Values) -> Any:
         return readings[name] if name != cell and name in readings else filled(cell, readings)
 
     header = distinct([str(value(cell)) or "name" for cell in table.header])
-    columns = [[value(row[j]) if j < len(row) else "" for row in table.rows] for j in range(len(header))]
+    columns = [
+        [value(row[j]) if j < len(row) else "" for row in table.rows] for j in range(len(header))
+    ]
     mixed = [len({isinstance(cell, str) for cell in column}) > 1 for column in columns]
     data = {
         name: np.array(column, dtype=object if is_mixed else None)
