@@ -24,8 +24,9 @@ from .shared.settings import Choice, Count, Moves, Numbers, Quantity, with_numbe
 
 LOSS_LABELS = {"log": "Log-loss", "squared": "Squared", "hinge": "Hinge"}
 CUSTOMERS = "ABCD"
-STEPS = {"customers": 30, "baseline": 30, "boundary": 100}
+STEPS = {"chances": 30, "customers": 30, "baseline": 30, "boundary": 100}
 START = (0.3, -0.4, 0.7)
+LEAST_CHANCE = 0.001  # that a drag can give
 
 
 def scores_for(*probabilities: float) -> tuple[float, ...]:
@@ -64,11 +65,17 @@ class ClassificationLoss(SeededPoints):
     """All views descend on scores z = Xw. For the customers X is the identity: w is the scores."""
 
     sample_settings = ("classes", "seed")
+    linked_view = "customers"
 
     view = Choice(
-        {"customers": "Customers", "baseline": "Baseline", "boundary": "Boundary"},
+        {
+            "chances": "Chances",
+            "customers": "Margins",
+            "baseline": "Baseline",
+            "boundary": "Boundary",
+        },
         label="View",
-        doc="Four predictions by hand, the log-loss to beat, or a linear classifier on points.",
+        doc="Four customers by chance or by margin, the log-loss to beat, or a linear classifier.",
     )
     loss = Choice(LOSS_LABELS, label="Loss", doc="The loss that Step goes down.")
     rate = Quantity(
@@ -141,6 +148,10 @@ class ClassificationLoss(SeededPoints):
         """The slope of the chosen loss at each margin."""
         return snap(MARGIN_LOSSES[self.loss].gradient(self.margins), 1.0)
 
+    @property
+    def outcomes(self) -> list[str]:
+        return ["left" if label else "stayed" for label in self.labels]
+
     @cached_property
     def frames(self) -> Frames:
         means = {f"mean_{name}": cost.mean(axis=1) for name, cost in self.costs.items()}
@@ -162,6 +173,7 @@ class ClassificationLoss(SeededPoints):
         # Whole percents, unless that would turn a part into none or all.
         shares = np.where(np.abs(exact - 50) < 49.5, exact.round(), exact.round(3))
         tied = np.isclose(cost, cost.max(axis=1, keepdims=True), atol=0).sum(axis=1)
+        by_chance = self.view == "chances" and self.loss != "hinge"
         remark = np.select(
             [
                 np.isclose(margin, -MAX_SCORE, rtol=1e-9),
@@ -175,7 +187,7 @@ class ClassificationLoss(SeededPoints):
                 "clipped",
                 "huge",
                 f"free_{self.loss}",
-                f"confident_{self.loss}",
+                f"{'unlikely' if by_chance else 'confident'}_{self.loss}",
                 "one_label",
                 "shared",
             ],
@@ -193,6 +205,12 @@ class ClassificationLoss(SeededPoints):
             "p": snap(expit(self.path), 1.0),
             "z": snap(self.path, 1.0),
             "shares": shares,
+            "percents": 100 * expit(self.margins),
+            "worst_percent": 100 * expit(margin),
+            "worst_chance": expit(margin),
+            "worst_cost": cost.max(axis=1),
+            "worst_log": self.costs["log"].max(axis=1),
+            "worst_outcome": np.array(self.outcomes)[worst],
             "worst_name": np.array(list(CUSTOMERS))[worst],
             "worst_share": shares.max(axis=1),
             "tied": tied,
@@ -235,6 +253,7 @@ class ClassificationLoss(SeededPoints):
     def values(self) -> Values:
         problem = self.problem
         own_rate = problem["y"].mean()
+        subject = "customers" if self.view == "chances" else self.view
         penalized = self.view == "boundary" and self.penalty > 1e-300
         return {
             **{name: problem[name] for name in ("X", "y", "start")},
@@ -245,7 +264,7 @@ class ClassificationLoss(SeededPoints):
             "base_percent": significant(100 * self.base_rate, 12),
             "own_rate": own_rate,
             "own_baseline": float(binary_entropy(own_rate)),
-            "summary": "summary_penalized" if penalized else f"summary_{self.view}",
+            "summary": "summary_penalized" if penalized else f"summary_{subject}",
             "loss_name": {"log": "log-loss", "squared": "squared error"}.get(
                 self.loss, "hinge loss"
             ),
@@ -274,6 +293,12 @@ class ClassificationLoss(SeededPoints):
     @gesture
     def move_margin(self, margin: float, _height: float, index: float) -> None:
         self.set_score(margin if self.labels[int(index) % len(CUSTOMERS)] else -margin, index)
+
+    @gesture
+    def move_chance(self, chance: float, _height: float, index: float) -> None:
+        """Set the chance that a customer's true label gets."""
+        chance = min(max(round(chance, 3), LEAST_CHANCE), 1 - LEAST_CHANCE)
+        self.move_margin(scores_for(chance)[0], 0, index)
 
     @gesture
     def flip(self) -> None:

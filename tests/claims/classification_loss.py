@@ -32,7 +32,8 @@ def hard_runs(rng):
             moved=((int(rng.integers(16)), *rng.uniform(-20, 20, 2).round(1).tolist()),),
         )
         scores = tuple(rng.choice([-3, -0.3, 0, 0.3, 3], 4).tolist())
-        yield ClassificationLoss(loss=loss, rate=0.1, scores=scores)
+        for view in ("chances", "customers"):
+            yield ClassificationLoss(view=view, loss=loss, rate=0.1, scores=scores)
 
 
 claims = Claims(
@@ -46,6 +47,8 @@ claims = Claims(
         "loss=squared&scores=40,-40,40,-40",
         f"loss=squared&scores={scores_for(0)[0]},0,0,0",
         "scores=-1000,-2,2,-2",
+        "view=chances&scores=-1000,-2,2,-2",
+        "view=chances&loss=squared&scores=1,7,0,0&step=2",
         "view=boundary&classes=separable&moved=0:0:0,1:0:0",
         "view=boundary&classes=separable&loss=squared",
         "view=boundary&classes=separable&loss=hinge",
@@ -55,7 +58,20 @@ claims = Claims(
     states=hard_runs,
     random=120,
     no_claim=["plain"],
+    solutions={
+        "explode": [("move_chance", 0.01, 0, 2)],
+        "learn": [("step", 4)],
+        "penalty": [("penalty", 0.05)],
+    },
 )
+
+
+@claims.tried
+def surer_scores_cost_log_loss_most(before, after):
+    y, p = [1, 0, 1, 0], special.expit(10 * special.logit([0.97, 0.2, 0.08, 0.6]))
+    assert before["mean_log"] == 0.924
+    assert after["mean_log"] == shown(log_loss(y, p)) == 7.12
+    assert after["mean_squared"] == shown(np.mean((y - p) ** 2)) == 0.492
 
 
 def signed(m):
@@ -123,7 +139,7 @@ def the_verdict_fits_the_numbers_shown(m, row):
     assert read["remark"] == {1: "beats", 0: "ties", -1: "trails"}[lead]
 
 
-@claims.phrase("share", "shared", "confident_log", "confident_hinge")
+@claims.phrase("share", "shared", "unlikely_log", "confident_log", "confident_hinge")
 def the_share_is_that_of_the_highest_cost(m, row):
     cost, share = costs(m, row), m.readings(row)["worst_share"]
     assert cost[named(m, row)] == pytest.approx(cost.max())
@@ -162,6 +178,18 @@ def a_confident_mistake_pulls_as_said(m, row):
     ]
     if m.loss == "hinge":
         assert m.slopes[row][at < 1 - 1e-9] == pytest.approx(-1)
+
+
+@claims.phrase("unlikely_log", "unlikely_squared")
+def what_happened_was_given_little_chance(m, row):
+    read, i = m.readings(row), named(m, row)
+    leaves = special.expit(m.path[row, i]), special.expit(-m.path[row, i])
+    chance = leaves[read["worst_outcome"] == "stayed"]
+    assert (read["worst_outcome"] == "left") == (m.labels[i] == 1)
+    assert read["worst_percent"] == pytest.approx(100 * chance)
+    assert chance < 0.15
+    assert read["worst_cost"] == pytest.approx(costs(m, row)[i])
+    assert read["worst_log"] == pytest.approx(-np.log(read["worst_chance"]))
 
 
 @claims.phrase("free_log", "free_squared")
@@ -263,7 +291,7 @@ def no_point_is_off_its_plot(m):
         for series in plot.of_kind(Series) if isinstance(plot, Plot) else ():
             if plot.name == "plane" and series.shape == "points":
                 assert set(zip(series.x, series.y, strict=True)) <= set(map(tuple, plot.frame.keep))
-            elif plot.name != "plane":
+            elif plot.name != "plane" and series.x.size:
                 for values, (low, high) in [(series.x, plot.frame.x), (series.y, plot.frame.y)]:
                     assert low - 1e-9 <= values.min() <= values.max() <= high + 1e-9, series.name
 
@@ -273,6 +301,8 @@ def expected(m):
     row, steps = min(m.step, m.final_step), np.arange(m.final_step + 1)
     if m.view == "boundary":
         return on_the_plane(m, m.path[row], steps)
+    if m.view == "chances":
+        return by_chance(m, row)
     if m.view == "baseline":
         rate, run = np.mean(m.labels), [COSTS["log"](margins(m, k)).mean() for k in steps]
         entropy = np.vectorize(lambda r: stats.entropy([r, 1 - r]))
@@ -305,6 +335,23 @@ def expected(m):
 
 def follows(function):
     return lambda x, y: np.testing.assert_allclose(y, function(x), atol=1e-5)
+
+
+def by_chance(m, row):
+    def curve(loss):
+        def check(chance, cost):
+            seen = chance > 1e-300
+            assert cost[seen] == pytest.approx(COSTS[loss](special.logit(chance[seen])))
+
+        return check
+
+    chances, cost = special.expit(margins(m, row)), costs(m, row)
+    cost[cost <= 1e-10] = 0
+    customers = {f"Customer {c}": at for c, *at in zip("ABCD", chances, cost, strict=True)}
+    return {
+        "chances": {name: curve(loss) for loss, name in NAMES.items()} | customers,
+        "bars": {"Cost": (np.arange(4), cost)},
+    }
 
 
 def on_the_plane(m, w, steps):

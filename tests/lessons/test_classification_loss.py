@@ -107,6 +107,28 @@ def test_the_customers_are_held_against_their_baseline(query, remark):
     assert opened(f"view=baseline&{query}").readings()["remark"] == remark
 
 
+@pytest.mark.parametrize(
+    ("query", "view"),
+    [
+        ("", "chances"),
+        ("present=1", "chances"),
+        ("loss=hinge", "customers"),
+        ("step=3", "customers"),
+        ("view=chances&step=3", "chances"),
+    ],
+)
+def test_a_link_with_settings_and_no_view_opens_the_table(query, view):
+    assert opened(query).view == view
+
+
+@pytest.mark.parametrize(("to", "chance"), [(0.25, 0.25), (-0.04, 0.001), (1.04, 0.999)])
+@pytest.mark.parametrize("index", [1, 2])
+def test_a_drag_sets_the_chance_of_what_happened(index, to, chance):
+    model = ClassificationLoss()
+    model.move_chance(to, 0, index)
+    assert model.readings()["cost_log"][index] == pytest.approx(-np.log(chance))
+
+
 def test_huge_scores_stay_exact():
     shown = opened("labels=1,0,1,0&scores=-1000,1000,1000,-1000").readings()
     assert (shown["cost_log"], shown["remark"]) == ([1000, 1000, 0, 0], "huge")

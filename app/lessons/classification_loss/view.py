@@ -8,7 +8,7 @@ from ... import marks
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
 from ...marks.plot import Axis, Frame, Plot, grown
 from ...marks.table import Table
-from . import boundary, customers
+from . import boundary, chances, customers
 
 ODDS = float(np.log(4))
 # The scores at which dashed lines are drawn, and their names.
@@ -67,6 +67,8 @@ def draw(m: ClassificationLoss) -> Picture:
             history(m, "size", "Size of the weights", "√(w₁² + w₂²)", 6),
             history(m, "total", "Loss plus penalty" if m.penalty else "Loss so far", "loss", 0.75),
         ]
+    elif m.view == "chances":
+        plots = [chances.chances(m), chances.bars(m)]
     elif m.view == "customers":
         plots = [customers.costs(m), customers.table(m), customers.slopes(m)]
     else:
@@ -77,7 +79,7 @@ def draw(m: ClassificationLoss) -> Picture:
     return Picture(
         plots,
         layout=[f"{main} {name}" for name in beside] or [main],
-        columns="6fr 5fr" if beside else "",
+        columns={"chances": "5fr 3fr", "baseline": ""}.get(m.view, "6fr 5fr"),
         rows="auto 1fr" if m.view == "customers" else "",
         hints={
             **dict.fromkeys(("classes", "seed", "new_data"), Hint(hidden=not on_plane)),
@@ -101,7 +103,12 @@ def growth(_: ClassificationLoss, after: ClassificationLoss) -> str:
 
 
 SEPARABLE = {"view": "boundary", "classes": "separable"}
-SURE_AND_UNSURE = {"labels": (1, 1, 1, 1), "scores": scores_for(0.01, 0.1, 0.51, 0.99)}
+MARGINS_VIEW = {"view": "customers"}
+SURE_AND_UNSURE = {
+    **MARGINS_VIEW,
+    "labels": (1, 1, 1, 1),
+    "scores": scores_for(0.01, 0.1, 0.51, 0.99),
+}
 
 LESSON = Lesson(
     slug="classification-loss",
@@ -113,11 +120,17 @@ LESSON = Lesson(
     presets={
         "All right": {"scores": scores_for(0.85, 0.3, 0.6, 0.1)},
         "All wrong": {"labels": (0, 1, 0, 1), "scores": scores_for(0.9, 0.2, 0.8, 0.3)},
-        "Hinge by hand": {"loss": "hinge", "labels": (0, 1, 0, 1), "scores": (-2, 1.5, -0.5, 0.3)},
+        "Hinge by hand": {
+            **MARGINS_VIEW,
+            "loss": "hinge",
+            "labels": (0, 1, 0, 1),
+            "scores": (-2, 1.5, -0.5, 0.3),
+        },
         "A clean split": {**SEPARABLE, "step": 100},
     },
     predictions=(
         Prediction("pull", SURE_AND_UNSURE, {"loss": "squared"}, hardest_pull),
         Prediction("separable", SEPARABLE, {}, growth),
     ),
+    heavy=True,  # The table of the margins imports scikit-learn.
 )

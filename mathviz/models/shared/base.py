@@ -37,6 +37,11 @@ class Model(param.Parameterized):
     # The setting that picks a row of the frames. The browser moves it without asking Python.
     cursor: ClassVar[str] = "step"
 
+    # The view of a link that names settings but no view, if that is not the opening one.
+    linked_view: ClassVar[str] = ""
+    # The settings that a link can name without implying that view.
+    neutral_keys: ClassVar[tuple[str, ...]] = ()
+
     def __init__(self, **settings: Any) -> None:
         super().__init__(**{**self.defaults, **settings})  # type: ignore[no-untyped-call]
 
@@ -84,8 +89,10 @@ class Model(param.Parameterized):
     @classmethod
     def from_query(cls, query: str) -> tuple[Self, list[str]]:
         """The model that a link stands for, and a notice for each value that was refused."""
-        model = cls()
-        return model, model.read(dict(parse_qsl(query.replace("?", "&"), keep_blank_values=True)))
+        model, texts = cls(), dict(parse_qsl(query.replace("?", "&"), keep_blank_values=True))
+        if cls.linked_view and texts.keys() & (cls.settings().keys() - cls.neutral_keys):
+            texts.setdefault("view", cls.linked_view)
+        return model, model.read(texts)
 
     def read(self, texts: Mapping[str, str]) -> list[str]:
         """Apply settings given as text. Unknown keys are ignored; bad values give notices."""
