@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from mathviz.app.catalog import LESSONS
 from .registry import Claims
 
 NAMES = {"plain": "Least squares", "lasso": "Lasso", "ridge": "Ridge", "net": "Elastic net"}
@@ -182,7 +183,7 @@ def plotted(m):
 
 @claims.tried
 def a_slight_change_moves_only_least_squares(before, after):
-    model = Collinearity().readings()
+    model = LESSONS["collinearity"].model().readings()
     assert np.std(0.5 * (model["x1"] - model["x2"])) == pytest.approx(0.05, abs=0.005)
     assert after["plain"] - before["plain"] == pytest.approx([0.5, -0.5], abs=0.01)
     assert np.abs(after["ridge"] - before["ridge"]).max() < 0.02
