@@ -14,7 +14,7 @@ from mathviz.app.engine.scene import scene_of
 from mathviz.app.engine.text import SLOT
 from mathviz.app.engine.wire import Packer
 from mathviz.app.marks.plot import Handle, Layer, Plot
-from mathviz.app.teaching.lecture import PAGE_KEYS
+from mathviz.app.teaching.links import PAGE_KEYS
 from mathviz.models.shared.base import Model
 from mathviz.models.shared.settings import Words
 from tests.states import models

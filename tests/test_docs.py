@@ -4,7 +4,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from mathviz.app.teaching.course import read_course
-from tools import link_keys
+from tools import link_keys, readings
 
 ROOT = Path(__file__).parents[1]
 
@@ -18,6 +18,21 @@ def test_the_library_page_runs():
 
 def test_every_link_key_is_documented():
     assert link_keys.PAGE.read_text("utf-8").endswith(link_keys.tables())
+
+
+def test_every_reading_is_documented():
+    assert re.findall("`.+?`", readings.PAGE.read_text("utf-8")) == re.findall(
+        "`.+?`", readings.page()
+    )
+
+
+def test_the_examples_of_lecture_files_load(tmp_path):
+    page = (ROOT / "docs/lectures.md").read_text("utf-8")
+    text = "".join(re.findall(r"```markdown\n(.*?)```", page, re.S))
+    (file := tmp_path / "all.md").write_text(text, "utf-8")
+    lecture = read_course(lectures=[file]).lectures["all"]
+    assert (len(lecture.entries), lecture.notices) == (5, [])
+    assert list(lecture.questions) == ["double", "limit", "quick"]
 
 
 def test_the_teaching_pages_lecture_loads(tmp_path):

@@ -20,14 +20,13 @@ def export(link: str, output: Path, data: Path | None, lesson: tuple[Path, ...])
     """
     from ..pages.pages import Pages
     from ..teaching.course import read_course
-    from ..teaching.lecture import open_link
 
     try:
         course = read_course(lesson, data)
-        linked, _, query = open_link(link, course.catalog, course.tables)
+        opened = course.links.open(link)
     except (ValueError, SetupError) as error:
         raise click.ClickException(str(error)) from None
-    page = Pages(course).lesson(linked, query, saved=True)
+    page = Pages(course).lesson(opened.lesson, opened.query, saved=True)
     try:
         output.write_text(page, "utf-8")
     except OSError as error:

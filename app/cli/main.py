@@ -2,6 +2,7 @@
 
 import click
 
+from .collect import collect
 from .export import export
 from .fit import fit
 from .panel import panel
@@ -20,5 +21,5 @@ def main(context: click.Context) -> None:
         serve.invoke(serve.make_context("serve", [], parent=context))
 
 
-for command in (serve, panel, fit, export):
+for command in (serve, panel, fit, export, collect):
     main.add_command(command)

@@ -6,7 +6,7 @@ It is written like Python, and parsed by `ast`, but never run: only the operator
 import ast
 import operator
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 from typing import Any
 
@@ -28,6 +28,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Gt: np.greater,
     ast.GtE: np.greater_equal,
 }
+LONGEST = 400
 Evaluate = Callable[[Mapping[str, Any]], Any]
 
 
@@ -37,6 +38,8 @@ class Goal:
     def __init__(self, text: str) -> None:
         self.text = text
         self.names: set[str] = set()
+        if len(text) > LONGEST:
+            raise ValueError(f"A goal has at most {LONGEST} characters.")
         try:
             self._evaluate = self._compile(ast.parse(text.strip(), mode="eval").body)
         except SyntaxError, KeyError, RecursionError, MemoryError:
@@ -45,16 +48,20 @@ class Goal:
                 "and, or and not."
             ) from None
 
-    def is_met(self, readings: Mapping[str, Any]) -> np.ndarray:
-        """One answer, or one for each step if a reading is a column of the frames.
+    def value(self, readings: Mapping[str, Any]) -> np.ndarray:
+        """One value, or one for each step if a reading is a column of the frames.
 
-        A goal is not met in a state that lacks one of its readings.
+        There is none in a state that lacks one of the readings, or has one of another kind.
         """
         try:
             with np.errstate(all="ignore"):
-                return np.atleast_1d(self._evaluate(readings)).astype(bool)
-        except LookupError:
-            return np.zeros(1, bool)
+                return np.atleast_1d(self._evaluate(readings))
+        except LookupError, TypeError, ValueError, OverflowError:
+            return np.empty(0)
+
+    def is_met(self, readings: Mapping[str, Any]) -> np.ndarray:
+        met = self.value(readings)
+        return met if met.dtype == bool and met.ndim == 1 and met.size else np.zeros(1, bool)
 
     def _compile(self, node: ast.expr) -> Evaluate:
         def apply(function: Callable[..., Any], *operands: ast.expr) -> Evaluate:
@@ -74,7 +81,7 @@ class Goal:
             case ast.UnaryOp(sign, operand):
                 return apply(_OPERATORS[type(sign)], operand)
             case ast.BinOp(left, sign, right):
-                return apply(_OPERATORS[type(sign)], left, right)
+                return apply(partial(_OPERATORS[type(sign)], dtype=float), left, right)
             case ast.BoolOp(word, operands):
                 return apply(lambda *values: reduce(_OPERATORS[type(word)], values), *operands)
             case ast.Compare(left, [sign], [right]):

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -13,7 +13,7 @@ from mathviz.models.shared.settings import Choice
 
 from ..marks.plot import Plot
 from ..marks.table import Table
-from .text import Text, parse_text
+from .text import NumberQuestion, Question, Task, Text, parse_text
 
 Weight = Literal["light", "heavy", "table"]
 Settings = Mapping[str, Any]
@@ -77,6 +77,7 @@ class Lesson[M: Model]:
 
     A `heavy` lesson can take more than a few milliseconds to draw, so it does that in a thread.
     `display` names the settings that only choose how a state is shown. Presets leave them alone.
+    `tasks` replace those of the text, as a lecturer's own question does.
     """
 
     slug: str
@@ -89,6 +90,7 @@ class Lesson[M: Model]:
     predictions: Sequence[Prediction[M]]
     heavy: bool = False
     display: Sequence[str] = ()
+    tasks: Mapping[str, Task | Question | NumberQuestion] | None = None
 
     @property
     def folder(self) -> Path:
@@ -97,7 +99,8 @@ class Lesson[M: Model]:
 
     @cached_property
     def text(self) -> Text:
-        return parse_text((self.folder / "text.md").read_text("utf-8-sig"))
+        text = parse_text((self.folder / "text.md").read_text("utf-8-sig"))
+        return text if self.tasks is None else replace(text, tasks=self.tasks)
 
     @property
     def has_run(self) -> bool:

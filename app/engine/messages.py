@@ -19,11 +19,15 @@ LONGEST_REQUEST = 2**16  # as for a link; only a piece of a file may be longer
 
 @dataclass(frozen=True)
 class Open:
-    """Take up a lesson that the page already shows. `has` names the blobs that it holds."""
+    """Take up a lesson that the page already shows. `has` names the blobs that it holds.
+
+    `goal` is that of a lecturer's own task, if the page sets one: its name and its condition.
+    """
 
     lesson: str
     query: str = ""
     has: tuple[str, ...] = ()
+    goal: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)

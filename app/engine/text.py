@@ -42,10 +42,22 @@ class Task:
 
     prompt: str
     goal: Goal
-    now: str
-    hint: str
-    learned: str
+    now: str = ""
+    hint: str = ""
+    learned: str = ""
     start: str | None = None
+
+
+@dataclass(frozen=True)
+class NumberQuestion:
+    """Any number from `low` to `high` is right: the value of `formula`, `within` a tolerance."""
+
+    prompt: str
+    formula: str
+    within: str
+    low: float
+    high: float
+    learned: str
 
 
 @dataclass(frozen=True)
@@ -69,7 +81,7 @@ class Text:
     phrases: dict[str, str]
     code: str
     ideas: dict[str, str]
-    tasks: dict[str, Task | Question]
+    tasks: Mapping[str, Task | Question | NumberQuestion]
     exercise: Exercise | None
 
     @property
@@ -103,6 +115,22 @@ def first_that_holds(conditions: Iterable[str], state: Mapping[str, Any]) -> str
     return ""
 
 
+def check_reading(name: str, readings: Mapping[str, Any], near: str) -> None:
+    if name not in readings:
+        known = ", ".join(sorted(readings))
+        raise TextError(f"There is no reading “{name}”. The readings are {known}.", near)
+
+
+def check_slots(words: str, readings: Mapping[str, Any], phrases: Mapping[str, str]) -> None:
+    for slot in SLOT.finditer(words):
+        if (name := slot[2].partition(".")[0])[0].isalpha():
+            check_reading(name, readings, slot[0])
+        if slot[1] == ">":
+            if (phrase := str(readings.get(name))) not in phrases:
+                raise TextError(f"There is no phrase “{phrase}”.", slot[0])
+            check_slots(phrases[phrase], readings, phrases)
+
+
 def parse_text(source: str) -> Text:
     head, *rest = re.split(r"^## (.+?) *\n", source + "\n", flags=re.MULTILINE)
     sections = dict(zip(rest[::2], rest[1::2], strict=True))
@@ -125,9 +153,11 @@ def parse_text(source: str) -> Text:
         elif kind in ("Task", "Predict"):
             if name in tasks:
                 raise TextError(f"Another task is also called “{name}”.", f"## {heading}")
-            tasks[name] = (_task if kind == "Task" else _question)(heading, sections.pop(heading))
+            tasks[name] = (_task if kind == "Task" else parse_question)(
+                heading, sections.pop(heading)
+            )
         elif kind == "Try it":
-            _, parts = _fields(heading, sections.pop(heading), ("line", "to", "then"))
+            _, parts = fields(heading, sections.pop(heading), ("line", "to", "then"))
             exercise = Exercise(parts["line"].strip("`"), parts["to"].strip("`"), parts["then"])
     return Text(
         title=title.removeprefix("# "),
@@ -147,7 +177,7 @@ def _items(body: str) -> dict[str, str]:
     return {name: " ".join(words.split()) for name, words in _ITEM.findall(body)}
 
 
-def _fields(
+def fields(
     heading: str, body: str, required: Sequence[str], optional: Sequence[str] = ()
 ) -> tuple[str, dict[str, str]]:
     """A section's own words, and its items `- name: words`."""
@@ -161,7 +191,7 @@ def _fields(
 
 
 def _task(heading: str, body: str) -> Task:
-    prompt, items = _fields(heading, body, ("goal", "now", "hint", "learned"), ("start",))
+    prompt, items = fields(heading, body, ("goal", "now", "hint", "learned"), ("start",))
     try:
         goal = Goal(items["goal"].strip("`"))
     except ValueError as error:
@@ -169,7 +199,7 @@ def _task(heading: str, body: str) -> Task:
     return Task(prompt, goal, items["now"], items["hint"], items["learned"], items.get("start"))
 
 
-def _question(heading: str, body: str) -> Question:
+def parse_question(heading: str, body: str) -> Question:
     prompt, *rest = re.split(r"((?:^- \[.\] .*\n)+)", body, flags=re.MULTILINE)
     marked = re.findall(r"- \[(.)\] (.*)", rest[0]) if len(rest) == 2 else []
     right = [option for mark, option in marked if mark == "x"]

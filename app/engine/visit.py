@@ -12,9 +12,11 @@ from mathviz.models.shared.own_table import TableModel
 
 from . import messages as m
 from .catalog import Catalog
+from .goal import Goal
 from .lesson import Lesson, Weight
 from .scene import scene_of
 from .tables import SharedTables, VisitorTables
+from .text import Task
 from .wire import Packer
 
 log = logging.getLogger(__name__)
@@ -87,6 +89,12 @@ class Visit:
         self.lesson = self.catalog[request.lesson]
         self.model, _ = self.lesson.model.from_query(request.query)
         self._packer = Packer(request.has)
+        if request.goal:
+            name, condition = request.goal
+            try:
+                self.lesson = replace(self.lesson, tasks={name: Task("", Goal(condition))})
+            except ValueError as error:
+                raise m.BadRequest("Not a goal") from error
         return m.Opened(self.version)
 
     def _change(self, request: m.StateRequest) -> list[str]:

@@ -5,7 +5,7 @@ from base64 import b64encode
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
@@ -23,7 +23,8 @@ from ..engine.text import SLOT
 from ..engine.wire import Packer
 from ..marks.theme import COLORS
 from ..teaching.course import Course
-from ..teaching.lecture import PAGE_KEYS
+from ..teaching.lecture import Lecture
+from ..teaching.links import PAGE_KEYS
 from . import typeset
 from .bundle import ASSETS, assets_for
 
@@ -38,6 +39,7 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters |= {
     "block": typeset.block,
     "inline": typeset.inline,
+    "lecturers": lambda text, lecture, inline=False: typeset.lecturers(lecture, text, inline),
     "listing": typeset.listing,
     "base64": lambda content: b64encode(content).decode(),
 }
@@ -58,7 +60,7 @@ class Pages:
         """A page and a Python with different versions do not understand each other."""
         return self.assets["lesson.js"].version
 
-    @cached_property
+    @property
     def home(self) -> str:
         return self._render("home.html")
 
@@ -79,12 +81,19 @@ class Pages:
 
         A `saved` page also holds its scripts and fonts, and never looks for a server.
         """
+        keys = {key: value for key, value in parse_qsl(query) if key in PAGE_KEYS}
+        catalog, stop = self.course.catalog, None if saved else self._stop(lesson, keys)
+        around = {"part": catalog.part_of(lesson), "neighbors": catalog.neighbors(lesson)}
+        controls = _controls(lesson)
+        lecture, number = stop or (None, 0)
+        entry = lecture.entries[number - 1] if lecture else None
+        place = lecture.place(number, keys.get("present") == "1") if lecture else None
+        if entry and entry.question:
+            lesson = entry.question.lesson
         model, notices = lesson.model.from_query(query)
         if not scene:
             with closing(VisitorTables(self.course.tables)) as tables:
                 scene = Packer().pack(replace(scene_of(lesson, model, tables), notices=notices))
-        keys = {key: value for key, value in parse_qsl(query) if key in PAGE_KEYS}
-        catalog, place = self.course.catalog, None if saved else self._place(keys)
         site = {"root": self.root, "version": self.version, "pageKeys": keys, "place": place}
         site |= {"transport": "" if saved else self.transport, "lessons": list(catalog)}
         return self._render(
@@ -92,21 +101,23 @@ class Pages:
             saved=saved,
             lesson=lesson,
             lead=lesson.text.lead(model.state),
-            part=catalog.part_of(lesson),
-            neighbors=(None, None) if saved else catalog.neighbors(lesson),
             scene=_inside_script(scene),
             config=_inside_script(json.dumps(site | _config(lesson))),
             keys=keys,
             place=place,
-            **_controls(lesson),
+            lecture=lecture,
+            entry=entry,
+            number=number,
+            **around,
+            **controls,
         )
 
-    def _place(self, keys: Mapping[str, str]) -> dict[str, Any] | None:
-        """Where in a lecture this page stands, if in any."""
+    def _stop(self, lesson: Lesson[Any], keys: Mapping[str, str]) -> tuple[Lecture, int] | None:
+        """The lecture in which this page stands, if any, and its number there."""
         if lecture := self.course.lectures.get(keys.get("lecture", "")):
-            numbers = {str(number): number for number in range(1, len(lecture.entries) + 1)}
-            if number := numbers.get(keys.get("entry", "")):
-                return lecture.place(number)
+            for number, entry in enumerate(lecture.entries, 1):
+                if (str(number), entry.slug) == (keys.get("entry"), lesson.slug):
+                    return lecture, number
         return None
 
     def _render(self, template: str, saved: bool = False, **context: Any) -> str:
@@ -140,7 +151,7 @@ def _controls(lesson: Lesson[Any]) -> dict[str, Any]:
     return {"controls": html(lesson.controls), "more": html(lesson.more), "presets": presets}
 
 
-@cache
+@lru_cache(512)
 def _config(lesson: Lesson[Any]) -> dict[str, Any]:
     """What the scripts need to know of a lesson, whatever its link."""
     predictions = []

@@ -8,8 +8,10 @@ from ..catalog import LESSONS
 from ..engine.catalog import Catalog
 from ..engine.tables import SharedTables
 from .data_folder import read_data_folder
-from .lecture import Lecture, read_lectures
+from .lecture import Lecture
+from .lecture_file import LectureFiles
 from .lesson_folder import with_lessons
+from .links import Links
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,10 @@ class Course:
     catalog: Catalog
     tables: SharedTables
     lectures: Mapping[str, Lecture]
+
+    @property
+    def links(self) -> Links:
+        return Links(self.catalog, self.tables)
 
 
 def read_course(
@@ -28,4 +34,4 @@ def read_course(
     """Our own course, with the lecturer's files added. Raises `SetupError`."""
     catalog = with_lessons(LESSONS, lessons)
     tables = SharedTables(read_data_folder(data) if data else {}, table_memory)
-    return Course(catalog, tables, read_lectures(lectures, catalog, tables))
+    return Course(catalog, tables, LectureFiles(lectures, Links(catalog, tables)))

@@ -3,7 +3,7 @@
 import re
 import sys
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from ..engine.catalog import Catalog
 from ..engine.errors import SetupError
 from ..engine.lesson import Button, Lesson
 from ..engine.scene import scene_of
-from ..engine.text import SLOT, TextError, first_that_holds
+from ..engine.text import TextError, check_reading, check_slots, first_that_holds
 from ..engine.wire import Packer
 from ..marks.plot import Handle, Plot
 
@@ -82,19 +82,19 @@ def _check_states(lesson: Lesson[Any]) -> None:
         model, notices = lesson.model.from_query(task.start or "")
         if notices:
             raise TextError(notices[0], str(task.start))
-        _check_slots(task.now, readings := model.readings(), {})
-        for name in task.goal.names - readings.keys():
-            raise TextError(f"There is no reading “{name}”.", task.goal.text)
+        check_slots(task.now, readings := model.readings(), {})
+        for name in task.goal.names:
+            check_reading(name, readings, task.goal.text)
     for query in lesson.views():
         model, _ = lesson.model.from_query(query)
         _check_picture(lesson, model)
         for row in {0, model.final_step}:
             idea = text.ideas.get(first_that_holds(text.ideas, model.state), "")
-            _check_slots(words + idea, model.readings(row), text.phrases)
+            check_slots(words + idea, model.readings(row), text.phrases)
     for prediction in lesson.predictions:
         question = text.questions[prediction.name]
         readings = prediction.readings(lesson.model)
-        _check_slots(question.prompt + question.explanation, readings, text.phrases)
+        check_slots(question.prompt + question.explanation, readings, text.phrases)
         if (right := prediction.judge(*prediction.models(lesson.model))) != question.answer:
             raise TextError(f"The model's answer is “{right}”.", f"[x] {question.answer}")
 
@@ -108,7 +108,7 @@ def _check_picture(lesson: Lesson[Any], model: Model) -> None:
         for handle in plot.of_kind(Handle) if isinstance(plot, Plot) else ():
             _check_gesture(lesson, handle.gesture)
     try:
-        _check_slots(Packer().pack(scene_of(lesson, model)), model.readings(), {})
+        check_slots(Packer().pack(scene_of(lesson, model)), model.readings(), {})
     except TextError as error:
         raise _Mistake(str(error), error.near) from None
 
@@ -116,18 +116,6 @@ def _check_picture(lesson: Lesson[Any], model: Model) -> None:
 def _check_gesture(lesson: Lesson[Any], name: str) -> None:
     if name and not hasattr(getattr(lesson.model, name, None), "is_gesture"):
         raise _Mistake(f"The model has no @gesture “{name}”.", name)
-
-
-def _check_slots(words: str, readings: Mapping[str, Any], phrases: Mapping[str, str]) -> None:
-    for slot in SLOT.finditer(words):
-        name = slot[2].partition(".")[0]
-        if name[0].isalpha() and name not in readings:
-            known = ", ".join(readings)
-            raise TextError(f"There is no reading “{name}”. The readings are {known}.", slot[0])
-        if slot[1] == ">":
-            if readings[name] not in phrases:
-                raise TextError(f"There is no phrase “{readings[name]}”.", slot[0])
-            _check_slots(phrases[readings[name]], readings, phrases)
 
 
 def _describe(error: Exception, folder: Path) -> str:

@@ -7,6 +7,7 @@ export interface Open {
   lesson: string;
   query?: string;
   has?: Array<string>;
+  goal?: [string, string] | null;
 }
 export interface Load {
   type: "Load";

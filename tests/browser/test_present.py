@@ -49,7 +49,7 @@ def test_present_and_the_keys(visit):
 
     step = student.link["step"]
     page.locator("[data-control=rate] [type=text]").focus()
-    for key in ("PageDown", "ArrowRight", "Tab", "PageUp", "ArrowRight"):
+    for key in ("ArrowRight", "Tab", "PageUp", "ArrowRight"):
         press(student, key)
     assert student.link["step"] == step
     assert student.link["rate"] != rate
@@ -84,7 +84,7 @@ def test_a_clicker_alone_walks_a_lecture(visit, lecture):
         page.keyboard.press("PageDown")
     expect(page.locator("#notices")).to_contain_text("end of the lecture")
     page.keyboard.press("PageUp")
-    expect(page.locator("#caption")).to_contain_text(lecture.entries[-2].caption)
+    expect(page.locator("#caption")).to_have_text(re.compile(f"^{len(lecture.entries) - 1}/"))
 
 
 def test_with_reduced_motion_play_shows_whole_steps_only(visit):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from mathviz.app.catalog import LESSONS
+
 from .registry import Claims
 
 NAMES = {"plain": "Least squares", "lasso": "Lasso", "ridge": "Ridge", "net": "Elastic net"}

@@ -12,6 +12,7 @@ import { Predict } from "#page/predict";
 import { wirePresent } from "#page/present";
 import { adaptSavedText } from "#page/saved";
 import { setText, template } from "#page/slots";
+import { renamed, renameWithin, useSymbols } from "#page/symbols";
 import { wireIdeas, wireTabs } from "#page/tabs";
 import { Tasks } from "#page/tasks";
 import { currentLook } from "#plot/look";
@@ -19,6 +20,20 @@ import { Plot } from "#plot/plot";
 import { Table } from "#plot/table";
 import { Connection } from "#transport/connection";
 import { unpack } from "#transport/wire";
+
+/**
+ * A stop of a lecture. `question` names the lecturer's own on it, and `versions` has those of all stops.
+ * @typedef {object} Place
+ * @property {string} title
+ * @property {number} first
+ * @property {number} last
+ * @property {string | null} previous
+ * @property {string | null} next
+ * @property {Record<string, string>} symbols
+ * @property {string | null} question
+ * @property {[string, string] | null} goal
+ * @property {Record<string, string>} versions
+ */
 
 /**
  * What app/pages/pages.py puts in the page. A saved page has no `transport`.
@@ -30,7 +45,7 @@ import { unpack } from "#transport/wire";
  * @property {string[]} lessons
  * @property {string[]} display
  * @property {Record<string, string>} pageKeys
- * @property {{ first: number, last: number, previous: string | null, next: string | null } | null} place in a lecture
+ * @property {Place | null} place
  * @property {{ before: string, after: string, answer: string, values: Readings }[]} predictions
  * @property {Record<string, [string, string]>} colors
  * @property {number} maxBytes
@@ -61,6 +76,8 @@ export class Page {
     this.saved = !config.transport;
     this.scene = /** @type {Scene} */ (unpack(byId("scene").textContent));
     readAddress(config.pageKeys);
+    useSymbols(config.place?.symbols ?? {});
+    renameWithin(document.body);
     if (this.saved) adaptSavedText(document);
     this.look = currentLook(config.colors);
     this.player = new Player((gliding) => {
@@ -89,6 +106,7 @@ export class Page {
 
     this.take(this.scene, true);
     this.connection.start();
+    if (config.place?.question && config.predictions.length) this.predict.begin();
   }
 
   /** Make way for another lesson. */
@@ -151,13 +169,16 @@ export class Page {
   /** @param {Scene} scene @param {boolean} [moves] */
   take(scene, moves) {
     this.scene = scene;
+    for (const axis of scene.plots.flatMap(({ x, y }) => (x ? [x, y] : []))) {
+      Object.assign(axis, { label: renamed(axis.label), title: renamed(axis.title) });
+    }
     for (const text of scene.notices) notify(text);
     this.player.load(this.scene);
     if (moves || scene.cursor !== "step") Object.assign(this.player, { playing: false, wanted: this.scene.row });
     root.classList.toggle("waiting", Boolean(scene.needs));
     root.classList.toggle("on-table", Boolean(scene.settings.table));
     root.classList.toggle("on-own-table", Boolean(scene.settings.table?.startsWith("mine:")));
-    if (byId("lead") && scene.lead) setText(byId("lead"), scene.lead);
+    if (byId("lead") && scene.lead) setText(byId("lead"), renamed(scene.lead));
     if (byId("need")) {
       byId("need").textContent = scene.needs;
       Object.assign(byId("table-note"), { textContent: scene.table, hidden: !scene.table });

@@ -27,7 +27,8 @@ export class Predict {
     this.questions.forEach((question, i) => {
       template(question)(predictions[i].values);
       all(question, ".leave")[0].onclick = () => this.leave();
-      for (const option of all(question, ".options button")) option.onclick = () => this.answer(option);
+      for (const option of all(question, ".options button", HTMLButtonElement))
+        option.onclick = () => this.answer(option);
     });
   }
 
@@ -77,29 +78,42 @@ export class Predict {
     });
   }
 
+  /** A lecture's question is open on arrival, and its page is already in its state. */
+  begin() {
+    this.own = this.imposed = this.page.query();
+    this.pose(0);
+  }
+
+  /** @param {number} index */
+  pose(index) {
+    this.current = index;
+    this.setAsking(true);
+    this.display(index);
+    for (const option of this.options) Object.assign(option, { disabled: false, className: "small" });
+  }
+
   /** @param {number} index */
   ask(index) {
     if (!this.own || !this.untouched) this.own = this.page.query();
     this.current = index;
     this.setState(this.page.config.predictions[index].before, () => {
-      this.setAsking(true);
-      this.display(index);
-      for (const option of this.options) Object.assign(option, { disabled: false, className: "small" });
+      this.pose(index);
       this.options[0].focus({ preventScroll: true });
     });
   }
 
-  /** @param {HTMLElement} chosen */
+  /** Without a choice, this just shows the answer. @param {HTMLButtonElement} [chosen] */
   answer(chosen) {
     const { answer, after } = this.page.config.predictions[this.current];
     for (const option of this.options) {
       option.disabled = true;
       option.classList.toggle("chosen", option === chosen);
-      option.classList.toggle("right", option.textContent === answer);
+      option.classList.toggle("right", option.value === answer);
     }
     const question = this.questions[this.current];
-    all(question, ".mark")[0].textContent = chosen.textContent === answer ? "✓ Right." : `✗ The answer is “${answer}”.`;
-    this.page.tasks.complete(String(question.dataset.name));
+    const right = `The answer is “${this.options.find(({ value }) => value === answer)?.textContent}”.`;
+    all(question, ".mark")[0].textContent = !chosen ? right : chosen.value === answer ? "✓ Right." : `✗ ${right}`;
+    if (chosen) this.page.tasks.complete(String(question.dataset.name), chosen.value);
     this.setState(after, () => {
       this.setAsking(false);
       this.display(this.current, true);

@@ -1,7 +1,8 @@
 // Present, the clicker's keys, and the walk through a lecture.
 /** @import { Page } from "#page/lesson" */
-import { setPageKey } from "#page/address";
+import { pageKeys, setPageKey } from "#page/address";
 import { all, byId } from "#page/dom";
+import { openHandIn } from "#page/homework";
 import { go } from "#page/navigation";
 import { notify } from "#page/notices";
 
@@ -19,10 +20,20 @@ function present(on) {
   if (!on) byId("present").focus();
 }
 
+/** A stop's link, in or out of Present as the page is now. @param {string} link */
+const inThisMode = (link) =>
+  link.replace(/(present=1&)?lecture=/, pageKeys.has("present") ? "present=1&lecture=" : "lecture=");
+
 /** @param {Page} page */
 export function wirePresent({ player, predict, signal, config: { place } }) {
   byId("present").onclick = () => present(true);
   byId("leave-present").onclick = () => present(false);
+
+  const showOverview = () => byId("overview", HTMLDialogElement).showModal();
+  if (place) {
+    byId("open-overview").onclick = showOverview;
+    byId("open-hand-in")?.addEventListener("click", () => openHandIn(place));
+  }
 
   const presets = all(document, ".presets button");
   let preset = -1;
@@ -35,10 +46,15 @@ export function wirePresent({ player, predict, signal, config: { place } }) {
   /** @param {number} direction */
   function walk(direction) {
     if (place) {
-      const within = direction > 0 ? player.step < Math.min(place.last, player.last) : player.step > place.first;
-      if (within && place.last > place.first && !predict.asking) return player.go(player.step + direction);
+      const { step } = player;
+      if (direction > 0 && predict.asking && place.question && pageKeys.has("present")) return predict.answer();
+      if (player.exists && !predict.asking) {
+        if (direction > 0 && step < Math.min(place.last, player.last)) return player.go(step + 1);
+        // All that Play showed beyond the stop's own steps is one beat.
+        if (direction < 0 && step > place.first) return player.go(Math.min(step - 1, place.last));
+      }
       const link = direction > 0 ? place.next : place.previous;
-      if (link) go(link, true);
+      if (link) go(inThisMode(link), true);
       else if (direction > 0) notify("That was the end of the lecture.");
     } else if (predict.asking) {
       // Stepping would give the answer away.
@@ -68,16 +84,28 @@ export function wirePresent({ player, predict, signal, config: { place } }) {
     if (document.querySelector("dialog[open]")) return;
     if (key === "Escape") return present(false);
     // Page keys mean nothing to a box of one line, so the clicker works right after typing in one.
-    if (target.matches(key.startsWith("Page") ? "textarea, select" : "input[type=text], textarea, select")) return;
+    if (
+      target.matches(
+        key.startsWith("Page") ? "textarea, select" : "input[type=text], input[type=number], textarea, select",
+      )
+    )
+      return;
     if (key === "?") return byId("keys", HTMLDialogElement).showModal();
 
+    if (place && key.toLowerCase() === "o") return showOverview();
     const presenting = root.classList.contains("present");
     if (presenting && key.toLowerCase() === "f") return root.classList.toggle("formula");
     const arrow = key.startsWith("Arrow");
     const steers =
       target.matches("[type=range], .handle, .canvas") || (arrow && target.matches("[type=radio], pre, .sheet"));
     if (steers && (!byPointer || (arrow && !presenting))) return;
-    if (byId("status").getBoundingClientRect().top < innerHeight / 3 && !presenting && scrollY > 0) return; // reading the tabs
+    if (
+      !root.classList.contains("slide-alone") &&
+      byId("status").getBoundingClientRect().top < innerHeight / 3 &&
+      !presenting &&
+      scrollY > 0
+    )
+      return; // reading the tabs
     if (key in DIRECTIONS) walk(DIRECTIONS[key]);
     else if (key === " " && player.exists && (byPointer || !target.matches("button, summary, input")))
       predict.asking || player.toggle();

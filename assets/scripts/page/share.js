@@ -28,5 +28,7 @@ export function open(page) {
   byId("loopback").hidden = !/^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(location.hostname);
   for (const button of all(document, "[data-copies]"))
     button.onclick = () => copy(box(String(button.dataset.copies)).value, button);
+  const line = `- [${document.querySelector("h1")?.textContent}](/${page.config.slug}?${page.query()}${camera})\n`;
+  byId("add-to-lecture").onclick = () => copy(line, byId("add-to-lecture"));
   byId("share", HTMLDialogElement).showModal();
 }

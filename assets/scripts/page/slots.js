@@ -3,15 +3,17 @@
 import { byId } from "#page/dom";
 import { exact, short } from "#page/format";
 import { SLOT } from "#page/grammar";
+import { renamed } from "#page/symbols";
 
 /** @typedef {Record<string, any>} Readings */
 
 /** @param {string} template @param {Readings} readings @param {(value: any) => string} round */
 export function fill(template, readings, round = short) {
-  return template.replace(SLOT, (slot, kind, /** @type {string} */ name) => {
+  const filled = template.replace(SLOT, (slot, kind, /** @type {string} */ name) => {
     const value = /^[A-Za-z]/.test(name) ? name.split(".").reduce((from, key) => from?.[key], readings) : Number(name);
     return value === undefined || kind === ">" ? slot : kind ? exact(value) : round(value);
   });
+  return template.includes("[[=") ? filled : renamed(filled);
 }
 
 /** @param {Node} node @param {string} text */

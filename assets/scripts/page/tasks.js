@@ -2,6 +2,7 @@
 /** @import { Page } from "#page/lesson" */
 /** @import { Readings } from "#page/slots" */
 import { all, byId } from "#page/dom";
+import { answersTo, keepAnswer } from "#page/homework";
 import { loadProgress, updateProgress } from "#page/progress";
 import { fill, setText } from "#page/slots";
 
@@ -16,9 +17,13 @@ export class Tasks {
   /** @param {Page} page */
   constructor(page) {
     this.page = page;
-    const { slug } = page.config;
-    this.done = new Set(loadProgress().done[slug]);
-    if (!page.saved) updateProgress((progress) => Object.assign(progress, { last: slug }));
+    const { slug, place, pageKeys } = page.config;
+    // The answers that a lecturer gives on the projector are nobody's homework.
+    this.assignment = place?.question && !pageKeys.present ? place : undefined;
+    const answers = this.assignment ? answersTo(this.assignment) : {};
+    this.done = new Set(place?.question ? Object.keys(answers) : loadProgress().done[slug]);
+    for (const form of all(byId("predict"), "form")) this.wireNumber(form, answers[String(form.dataset.name)]);
+    if (!page.saved && !place) updateProgress((progress) => Object.assign(progress, { last: slug }));
     this.marks.forEach((mark, i) => {
       mark.onclick = () => this.select(i);
     });
@@ -61,12 +66,36 @@ export class Tasks {
     this.page.connection.send({ kind: "query", request: { type: "Load", query }, moves: true });
   }
 
-  /** @param {string} name */
-  complete(name) {
+  /** A number may be tried again until it is right. @param {HTMLElement} form @param {string | number} [given] */
+  wireNumber(form, given) {
+    const [box] = all(form, "input", HTMLInputElement);
+    const { name = "", low, high } = form.dataset;
+    const mark = () => {
+      const right = Number(low) <= box.valueAsNumber && box.valueAsNumber <= Number(high);
+      all(form, ".mark")[0].textContent = right ? "✓ Right." : "✗ Not yet.";
+      box.readOnly = right;
+      this.done[right ? "add" : "delete"](name);
+    };
+    if (given !== undefined) {
+      box.value = String(given);
+      mark();
+    }
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      if (this.assignment) keepAnswer(this.assignment, name, box.valueAsNumber);
+      mark();
+      this.display();
+    };
+  }
+
+  /** The first answer counts, since it shows the right one. @param {string} name @param {string} answer */
+  complete(name, answer) {
+    const { slug, place } = this.page.config;
+    if (this.assignment && !this.done.has(name)) keepAnswer(this.assignment, name, answer);
+    if (!place?.question) {
+      updateProgress(({ done }) => Object.assign(done, { [slug]: [...new Set([...(done[slug] ?? []), name])] }));
+    }
     this.done.add(name);
-    updateProgress(({ done }) => {
-      done[this.page.config.slug] = [...new Set([...(done[this.page.config.slug] ?? []), name])];
-    });
     this.display();
   }
 
@@ -83,12 +112,16 @@ export class Tasks {
       Object.assign(this.marks[i], { ariaCurrent: `${i === this.current}`, className: done ? "done" : "" });
       this.marks[i].ariaLabel = `Task ${i + 1}${done ? ", done" : ""}`;
     });
-    setText(byId("task-number"), `Task ${this.current + 1} of ${this.names.length}${isDone ? " done" : ""}`);
+    setText(
+      byId("task-number"),
+      `Task${this.names.length > 1 ? ` ${this.current + 1} of ${this.names.length}` : ""}${isDone ? " done" : ""}`,
+    );
     setText(byId("task-next"), isDone ? "Next task" : "Skip");
     byId("predict").classList.toggle("on-question", !isGoal && !isDone);
     byId("task-next").hidden = finished;
     byId("task-onward").hidden = !finished;
     for (const id of ["task-now", "task-start", "task-hint"]) byId(id).hidden = !isGoal || isDone;
+    byId("task-hint").hidden ||= !this.elements[this.current].querySelector(".hint")?.textContent;
   }
 
   /** @param {Readings} readings */
@@ -96,9 +129,9 @@ export class Tasks {
     const { now } = this.elements[this.current]?.dataset ?? {};
     if (now === undefined || this.done.has(this.name) || this.page.predict.isOpen) return;
     const text = fill(now, readings);
-    setText(byId("task-now"), text.includes("[[") ? "" : `Now: ${text}`); // Another view may lack a reading.
+    setText(byId("task-now"), !text || text.includes("[[") ? "" : `Now: ${text}`); // Another view may lack a reading.
     this.start ||= this.page.query();
     if (this.isMet && !this.page.connection.awaits("query") && this.page.query() !== this.start)
-      this.complete(this.name);
+      this.complete(this.name, this.page.query());
   }
 }

@@ -17,7 +17,7 @@ import { held, unpack } from "#transport/wire";
  * @property {(reply: Reply) => void} [done]
  *
  * @typedef {object} Client
- * @property {{ slug: string, version: string }} config
+ * @property {{ slug: string, version: string, place: { goal: [string, string] | null } | null }} config
  * @property {() => string} query
  * @property {() => number | undefined} cursor
  * @property {() => void} onOpen
@@ -97,7 +97,13 @@ export class Connection {
   /** Python learns the page's state anew on each line, so nothing is lost with one. */
   open() {
     const { config } = this.page;
-    this.line.send(this, { type: "Open", lesson: config.slug, query: this.page.query(), has: held() });
+    this.line.send(this, {
+      type: "Open",
+      lesson: config.slug,
+      query: this.page.query(),
+      has: held(),
+      goal: config.place?.goal,
+    });
   }
 
   lose() {

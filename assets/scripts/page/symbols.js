@@ -1,0 +1,38 @@
+// A lecture's own names for symbols and axes, wherever the page shows them. Code keeps ours.
+const SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉";
+
+/** @type {Map<string, string>} */
+let names = new Map();
+/** @type {RegExp | undefined} */
+let pattern;
+
+/** @param {Record<string, string>} symbols */
+export function useSymbols(symbols) {
+  names = new Map(Object.entries(symbols));
+  const choices = [...names.keys()]
+    .sort((a, b) => b.length - a.length)
+    .map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  pattern = names.size
+    ? new RegExp(`(?<![\\p{L}\\p{N}_'’])(?:${choices.join("|")})(?![\\p{L}\\p{N}_])`, "gu")
+    : undefined;
+}
+
+/** Whole symbols only: x, and not the x of “exact” or x₁. @param {string} text */
+export const renamed = (text) => (pattern ? text.replace(pattern, (name) => names.get(name) ?? name) : text);
+
+/** Rename in all fixed text. Text with slots is renamed when it is filled. @param {ParentNode & Node} root */
+export function renameWithin(root) {
+  if (!pattern) return;
+  for (const script of root.querySelectorAll("msub")) {
+    const name = names.get(script.textContent.replace(/\d/g, (digit) => SUBSCRIPTS[Number(digit)]));
+    if (name) script.replaceWith(Object.assign(script.firstElementChild ?? script, { textContent: name }));
+  }
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const text = String(node.nodeValue);
+    if (!text.includes("[[") && !node.parentElement?.closest("script, code, .own-words"))
+      node.nodeValue = renamed(text);
+  }
+  for (const template of root.querySelectorAll("template"))
+    if (!template.closest("code")) renameWithin(template.content);
+}
