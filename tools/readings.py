@@ -11,7 +11,7 @@ from mathviz.app.engine.lesson import Lesson
 PAGE = Path(__file__).parents[1] / "docs/readings.md"
 HEAD = """# Readings
 
-A [question](lectures.md#questions) can use these names, and every [setting](links.md) of its lesson.
+A [question](lectures.md#questions) can use these names, and its lesson's [settings](links.md).
 Each is shown with its value in the lesson's default state, or in the first view that has it. A list
 is shown by its name alone. `uv run python -m tools.readings` writes this page.
 """

@@ -147,7 +147,9 @@ class _Reader:
 
     def _where(self, part: Part, near: str) -> str:
         first = part.line + (part.kind not in ("stop", "notes"))
-        found = (n for n, line in enumerate(part.lines, first) if near.lower() in line.lower())
+        found = (
+            n for n, line in enumerate(part.lines, first) if near.lower() in unquote(line).lower()
+        )
         return f"{self.path.name}, line {next(found, part.line) if near else part.line}"
 
     def _take_entry(self, part: Part) -> str:

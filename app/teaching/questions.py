@@ -127,7 +127,7 @@ def _expression(text: str, model: Model, kinds: str) -> Goal:
     except ValueError as error:
         raise TextError(str(error), text[:20]) from None
     for name in expression.names:
-        check_reading(name, readings, name)
+        check_reading(name, readings, text[:20])
     value = expression.value(readings)
     if value.size != 1 or value.dtype.kind not in kinds or not np.isfinite(value).all():
         wanted = "a condition" if kinds == "b" else "one number"
