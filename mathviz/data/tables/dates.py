@@ -99,7 +99,7 @@ def _days(year: Array, month: Array, day: Array) -> Array:
     start, end = (
         (months + np.timedelta64(k, "M")).astype("datetime64[D]").astype(int) for k in (0, 1)
     )
-    return np.where(valid & (day <= end - start), start + day - 1, np.nan)
+    return np.asarray(np.where(valid & (day <= end - start), start + day - 1, np.nan))
 
 
 def _time_of_day(text: pl.Series) -> Array:

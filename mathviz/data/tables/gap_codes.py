@@ -28,11 +28,11 @@ def find_gap_codes(values: Array, known: Collection[float] = ()) -> tuple[list[f
     # Codes come in families, such as −999 and −998, so the innermost is judged for them all.
     for k in range(low, 0, -1):
         rest = levels[k : len(levels) - high] if len(levels) - high - k > 1 else levels[k:]
-        if _is_far(levels[k - 1], counts[:k].max(), rest, known):
+        if _is_far(levels[k - 1], int(counts[:k].max()), rest, known):
             codes += levels[:k].tolist()
             break
     for k in range(high, 0, -1):
-        if _is_far(levels[-k], counts[-k:].max(), levels[len(codes) : -k], known):
+        if _is_far(levels[-k], int(counts[-k:].max()), levels[len(codes) : -k], known):
             codes += levels[-k:].tolist()
             break
     suspects = []

@@ -65,7 +65,7 @@ def _kind(cells: Cells) -> str:
     sample = filled.gather_every(len(filled) // 50 + 1)
     if 2 * sample.str.contains(r"\d\d").sum() <= len(sample):
         return "category"
-    is_date = ~np.isnan(list(read_dates(sample).values())).all(axis=0)
+    is_date = ~np.isnan(np.stack([*read_dates(sample).values()])).all(axis=0)
     if sample.str.contains(r"^\d{4}[-/]\d\d$").all() and not is_date.all():
         return "category"  # Seasons, such as 2011-12 and 2012-13
     like_dates = is_date | sample.str.contains(LIKE_A_DATE).to_numpy()

@@ -46,7 +46,7 @@ def find_layout(grid: Grid, keep: Collection[int]) -> Layout:
                 f"Row {rows[header] + 1} is the header; {counted(above.size, 'row')} above it "
                 f"{'was' if above.size == 1 else 'were'} skipped."
             )
-        names, width = list(grid.cells.row(rows[header])), int(grid.widths[rows[header]])
+        names, width = list(grid.cells.row(int(rows[header]))), int(grid.widths[rows[header]])
         rows = rows[~np.isin(rows, [*above, rows[header]])]
 
     remarks = _remarks(grid, rows, width)
