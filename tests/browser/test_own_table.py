@@ -70,7 +70,7 @@ def run_script(student, folder):
     script = student.page.locator("#panel-Code code").text_content()
     ran = subprocess.run([sys.executable, "-c", script], cwd=folder, capture_output=True, text=True)
     assert ran.stderr == ""
-    return dict(line.split(" = ") for line in ran.stdout.splitlines())
+    return ran.stdout
 
 
 def test_one_upload_serves_five_lessons_until_it_is_forgotten(visit):
