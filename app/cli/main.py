@@ -2,6 +2,7 @@
 
 import click
 
+from .build import build
 from .collect import collect
 from .export import export
 from .fit import fit
@@ -21,5 +22,5 @@ def main(context: click.Context) -> None:
         serve.invoke(serve.make_context("serve", [], parent=context))
 
 
-for command in (serve, panel, fit, export, collect):
+for command in (serve, build, panel, fit, export, collect):
     main.add_command(command)

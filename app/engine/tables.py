@@ -45,6 +45,10 @@ class SharedTables:
         self.tables = {name: file.table for name, file in files.items() if file.listed}
         self.memory = TableMemory(memory)
 
+    def read(self, file: TableFile, corrections: Corrections) -> Table:
+        """A host without Polars replaces this."""
+        return read_table(file.content, file.sheet, corrections)
+
 
 def choose(table: Table, target: str, features: str, one_feature: bool) -> Dataset:
     """The data set that a link names. The target is by default the last column of numbers."""
@@ -202,7 +206,7 @@ class VisitorTables:
 
     def _read(self, file: TableFile, corrections: Corrections) -> Table:
         with self.shared.memory.reserved(memory_to_read(file.content), file.table is not None):
-            return read_table(file.content, file.sheet, corrections)
+            return self.shared.read(file, corrections)
 
     def _key(self, name: str, details: Hashable) -> Hashable:
         """A visitor's own table is theirs alone, even if another has the same fingerprint."""

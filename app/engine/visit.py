@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote_plus
@@ -11,7 +12,6 @@ from mathviz.models.shared.base import Model, Refused
 from mathviz.models.shared.own_table import TableModel
 
 from . import messages as m
-from .catalog import Catalog
 from .goal import Goal
 from .lesson import Lesson, Weight
 from .scene import scene_of
@@ -36,7 +36,10 @@ class Visit:
     model: Model
 
     def __init__(
-        self, catalog: Catalog, tables: SharedTables | None = None, version: str = ""
+        self,
+        catalog: Mapping[str, Lesson[Any]],
+        tables: SharedTables | None = None,
+        version: str = "",
     ) -> None:
         self.catalog, self.version = catalog, version
         self.tables = VisitorTables(tables or SharedTables())

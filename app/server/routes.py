@@ -1,15 +1,11 @@
 """The site as an ASGI application."""
 
-__lazy_modules__ = ["segno"]
-
 import asyncio
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
 from functools import partial
-from io import BytesIO
 from typing import Any
 
-import segno
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -22,6 +18,7 @@ from starlette.websockets import WebSocket
 from ..engine.lesson import Lesson
 from ..engine.visit import Visit, names_table
 from ..pages.pages import Pages
+from ..pages.qr import qr_svg
 from .capacity import Capacity
 from .health import Health
 from .threads import compute
@@ -130,15 +127,10 @@ class Site:
         return Response(asset.gzipped, 200, headers, asset.media_type)
 
     async def qr_code(self, request: Request) -> Response:
-        def draw() -> bytes:
-            code = segno.make_qr(request.query_params.get("link", ""), error="L")
-            code.save(svg := BytesIO(), "svg", omitsize=True, light="#fff")
-            return svg.getvalue()
-
-        try:
-            return Response(await compute("heavy", draw), 200, _HEADERS, "image/svg+xml")
-        except segno.DataOverflowError:
-            raise HTTPException(414) from None
+        link = request.query_params.get("link", "")
+        if not (svg := await compute("heavy", partial(qr_svg, link))):
+            raise HTTPException(414)
+        return Response(svg, 200, _HEADERS, "image/svg+xml")
 
     async def check_health(self, request: Request) -> Response:
         if await self.health.check():

@@ -36,7 +36,7 @@ def with_lessons(catalog: Catalog, folders: Sequence[Path]) -> Catalog:
     added: list[Lesson[Any]] = []
     for folder in folders:
         try:
-            lesson = _load(folder, f"mathviz_lesson_{uuid4().hex}")
+            lesson = load_lesson(folder)
             _check_declaration(lesson, [*catalog, *_RESERVED, *(other.slug for other in added)])
             _check_states(lesson)
         except Exception as error:
@@ -45,11 +45,11 @@ def with_lessons(catalog: Catalog, folders: Sequence[Path]) -> Catalog:
     return Catalog({**catalog.parts, PART: added})
 
 
-def _load(folder: Path, name: str) -> Lesson[Any]:
+def load_lesson(folder: Path) -> Lesson[Any]:
     """view.py is imported as a package, so that it can say `from .model import …`."""
     for file in (folder / "view.py", folder / "text.md"):
         file.stat()
-    root = folder.resolve()
+    root, name = folder.resolve(), f"mathviz_lesson_{uuid4().hex}"
     spec = spec_from_file_location(name, root / "view.py", submodule_search_locations=[str(root)])
     assert spec is not None
     assert spec.loader is not None

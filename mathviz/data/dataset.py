@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from mathviz.core.arrays import Array
 
 
@@ -28,10 +30,13 @@ class Dataset:
 
     def to_csv(self) -> bytes:
         """One line of names, then the features and the target with every digit."""
-        import polars as pl
-
         file = io.BytesIO()
         file.write((",".join(map(_as_text, (*self.names, self.target))) + "\n").encode())
+        try:
+            import polars as pl  # many times faster, but absent in a browser
+        except ImportError:
+            np.savetxt(file, np.column_stack([self.X, self.y]), fmt="%s", delimiter=",")
+            return file.getvalue()
         columns = {f"x{j}": column for j, column in enumerate(self.X.T)}
         pl.DataFrame({**columns, "y": self.y}).write_csv(file, include_header=False)
         return file.getvalue()

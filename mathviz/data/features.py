@@ -33,10 +33,16 @@ def three_features(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     return X, X @ [-0.02, -0.03, 0.15] + rng.normal(0, 0.1, n)
 
 
+# A browser has no scikit-learn, so a static site brings the data sets that come from there.
+handed_over: dict[str, Features] = {}
+
+
 @cache
 def diabetes() -> Features:
     """The 442 patients of Efron, Hastie, Johnstone and Tibshirani (2004), from scikit-learn."""
-    from sklearn.datasets import load_diabetes  # slow, and absent in a browser
+    if "diabetes" in handed_over:
+        return handed_over["diabetes"]
+    from sklearn.datasets import load_diabetes  # slow
 
     table = load_diabetes()
     return Features(table.data, table.target, tuple(table.feature_names))

@@ -44,18 +44,20 @@ function row(title, file, producers) {
   return item;
 }
 
+async function fromServer() {
+  const reply = await fetch(`${location.pathname}/saved?${pageKeys}`).catch(() => null);
+  if (!reply?.ok) throw new Error("That needs the server, which does not answer.");
+  return reply.text();
+}
+
 /**
- * The server's saved page, with the scene on screen in it: only that has tallies and own tables.
+ * The host's saved page, with the scene on screen in it: only that has tallies and own tables.
  * @param {Page} page
  */
 async function savedPage(page) {
-  const reply = await fetch(`${location.pathname}/saved?${pageKeys}`).catch(() => null);
-  if (!reply?.ok) throw new Error("That needs the server, which does not answer.");
+  const html = await (page.connection.line.transport?.savedPage ?? fromServer)();
   const scene = repack({ row: page.player.step, notices: [] }).replaceAll("<", "\\u003c");
-  return (await reply.text()).replace(
-    /(<script type="application\/json" id="scene">).*?(?=<\/script>)/s,
-    (_, tag) => tag + scene,
-  );
+  return html.replace(/(<script type="application\/json" id="scene">).*?(?=<\/script>)/s, (_, tag) => tag + scene);
 }
 
 /** @param {Page} page */

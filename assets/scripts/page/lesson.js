@@ -49,6 +49,7 @@ import { unpack } from "#transport/wire";
  * @property {{ before: string, after: string, answer: string, values: Readings }[]} predictions
  * @property {Record<string, [string, string]>} colors
  * @property {number} maxBytes
+ * @property {string} [awaited] the query of a link whose scene Python has yet to make
  */
 
 const root = document.documentElement;
@@ -106,6 +107,8 @@ export class Page {
 
     this.take(this.scene, true);
     this.connection.start();
+    const { awaited: query } = config;
+    if (query) this.connection.send({ kind: "query", request: { type: "Load", query }, moves: true });
     if (config.place?.question && config.predictions.length) this.predict.begin();
   }
 
@@ -176,6 +179,7 @@ export class Page {
     this.player.load(this.scene);
     if (moves || scene.cursor !== "step") Object.assign(this.player, { playing: false, wanted: this.scene.row });
     root.classList.toggle("waiting", Boolean(scene.needs));
+    root.classList.toggle("awaiting-python", !scene.cursor);
     root.classList.toggle("on-table", Boolean(scene.settings.table));
     root.classList.toggle("on-own-table", Boolean(scene.settings.table?.startsWith("mine:")));
     if (byId("lead") && scene.lead) setText(byId("lead"), renamed(scene.lead));

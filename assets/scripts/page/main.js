@@ -7,9 +7,13 @@ import { Line } from "#transport/connection";
 const line = new Line();
 const start = () => new Page(JSON.parse(byId("config").textContent), line);
 
+const isStatic = document.getElementById("site");
+const adapt = isStatic ? (await import("#page/static")).adapt : undefined;
+if (adapt) await adapt(document, location.href);
+
 const first = start();
 const { transport, root } = first.config;
 if (transport) {
   import(`#transport/${transport}`).then(({ connect }) => line.start(connect, root));
-  if (transport !== "frame") navigateInPlace(first, start);
+  if (transport !== "frame") navigateInPlace(first, start, adapt);
 }

@@ -10,18 +10,22 @@ let show = (url) => location.assign(url);
 /** Go to a lesson. With `replace`, Back skips this one. @param {string} link */
 export const go = (link, replace = false) => show(new URL(link, location.href).href, replace ? "replace" : "push");
 
-/** @param {string} url @returns {Promise<Document | undefined>} undefined if the server does not answer */
-async function load(url) {
+/** @typedef {(page: Document, url: string) => Promise<void>} Adapt makes a page that of its link, where no server has */
+
+/** @param {string} url @param {Adapt} [adapt] @returns {Promise<Document | undefined>} undefined if the server does not answer */
+async function load(url, adapt) {
   try {
     const reply = await fetch(url, { headers: { "Mathviz-Returning": "1" } }); // even into a full room
     if (reply.status < 502) {
-      return new DOMParser().parseFromString(await reply.text(), "text/html");
+      const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+      await adapt?.(page, url);
+      return page;
     }
   } catch {}
 }
 
-/** @param {Page} page @param {() => Page} start makes the page of the document as it stands */
-export function navigateInPlace(page, start) {
+/** @param {Page} page @param {() => Page} start makes the page of the document as it stands @param {Adapt} [adapt] */
+export function navigateInPlace(page, start, adapt) {
   /** @type {Map<string, ReturnType<typeof load>>} */
   const ahead = new Map();
   let wanted = "";
@@ -34,7 +38,7 @@ export function navigateInPlace(page, start) {
     await new Promise((resolve) => setTimeout(resolve, 200));
     if (page !== from || pageKeys.embed) return;
     for (const url of links.flatMap((link) => (link ? [new URL(link, location.href).href] : []))) {
-      ahead.set(url, load(url));
+      ahead.set(url, load(url, adapt));
     }
   }
 
@@ -42,7 +46,7 @@ export function navigateInPlace(page, start) {
     if (url === wanted) return;
     wanted = url;
     const isGone = page.connection.line.trouble === "gone"; // A request might hang for minutes.
-    const next = (await ahead.get(url)) ?? (isGone ? undefined : await load(url));
+    const next = (await ahead.get(url)) ?? (isGone ? undefined : await load(url, adapt));
     if (url !== wanted) return;
     wanted = "";
     if (!next && how !== "return") return notify("That page needs the server. Try again when the connection is back.");
@@ -73,7 +77,8 @@ export function navigateInPlace(page, start) {
     const link = /** @type {Element} */ (event.target).closest("a");
     const modified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
     if (!link || link.target || link.hash || modified || link.origin !== location.origin) return;
-    if (!page.config.lessons.includes(link.pathname.slice(page.config.root.length))) return;
+    const { pathname: root } = new URL(page.config.root, location.href);
+    if (!page.config.lessons.some((slug) => [root + slug, `${root}${slug}/`].includes(link.pathname))) return;
     event.preventDefault();
     go(link.href, link.href === location.href);
   });

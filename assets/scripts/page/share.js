@@ -21,7 +21,9 @@ export function open(page) {
   box("link").value = link;
   box("snippet").value = frame.outerHTML;
   const qr = byId("qr", HTMLImageElement);
-  qr.src = `${page.config.root}qr.svg?link=${encodeURIComponent(link)}`;
+  const { transport } = page.connection.line;
+  if (transport?.showQrCode) transport.showQrCode(qr, link);
+  else qr.src = `${page.config.root}qr.svg?link=${encodeURIComponent(link)}`;
   qr.onerror = () => {
     qr.alt = "No QR code: the link is too long for one, or the server is gone.";
   };

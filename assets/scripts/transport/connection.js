@@ -6,9 +6,14 @@ import { held, unpack } from "#transport/wire";
  * All that the scripts know of a host. A transport carries text in order, and comes back by itself after a loss.
  * Where Python shares its model with others, the transport also hears that the player has `moved`.
  * @typedef {(listener: Listener, root: string) => Carrier} Transport
- * @typedef {{ send(text: string): void, moved?(cursor: () => number): void }} Carrier
+ * @typedef {{ send(text: string): void, moved?(cursor: () => number): void } & Partial<Serverless>} Carrier
  * @typedef {Pick<Line, "opened" | "received" | "changed" | "lost">} Listener
  * @typedef {"gone" | "full" | "blocked"} Trouble
+ *
+ * @typedef {object} Serverless What a host without a server does in the place of one.
+ * @property {(query: string, lesson: Scene) => Promise<string | undefined>} prepared a scene that needs no Python
+ * @property {() => Promise<string>} savedPage
+ * @property {(image: HTMLImageElement, link: string) => void} showQrCode
  *
  * @typedef {object} Job
  * @property {string | symbol} kind
@@ -18,6 +23,7 @@ import { held, unpack } from "#transport/wire";
  *
  * @typedef {object} Client
  * @property {{ slug: string, version: string, place: { goal: [string, string] | null } | null }} config
+ * @property {Scene} scene
  * @property {() => string} query
  * @property {() => number | undefined} cursor
  * @property {() => void} onOpen
@@ -133,6 +139,22 @@ export class Connection {
     this.waiting.delete(job.kind);
     this.waiting.set(job.kind, job);
     this.flush();
+    if (!this.line.isOpen) this.answerAhead(job);
+  }
+
+  /** Until Python is there, a host may have a link's scene ready. @param {Job} job */
+  async answerAhead(job) {
+    const { request } = job;
+    if (request.type !== "Load" || request.gesture) return;
+    const text = await this.line.transport?.prepared?.(request.query, this.page.scene);
+    if (!text || this.line.isOpen || this.line.user !== this || this.waiting.get(job.kind) !== job) return;
+    for (const [kind, earlier] of this.waiting) {
+      if (earlier === job) break;
+      if (earlier.request.type === "Change" || earlier.request.type === "Gesture") this.waiting.delete(kind);
+    }
+    this.waiting.delete(job.kind);
+    this.inFlight = job;
+    this.receive(unpack(text));
   }
 
   /**
