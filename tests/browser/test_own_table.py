@@ -73,14 +73,14 @@ def run_script(student, folder):
     return ran.stdout
 
 
-def test_one_upload_serves_five_lessons_until_it_is_forgotten(visit):
+def test_one_upload_serves_every_lesson_until_it_is_forgotten(visit):
     student = visit("/workbench")
     offer(student, HOUSES)
     expect(student.page.locator("#columns tr")).to_contain_text(
         ["Column", "category", "50", "number", "the target"]
     )
     use(student)
-    assert len(SLUGS) == 5
+    assert len(SLUGS) >= 5
     for slug in SLUGS:
         student.open(f"/{slug}")
         shows(student, f"price from {'area' if LESSONS[slug].model.one_feature else '3 features'}")
