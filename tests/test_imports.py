@@ -83,3 +83,18 @@ def test_starting_imports_nothing_heavy(module, more):
     )
     heavy = {*WHEN_USED, *more, "tornado", "panel", "bokeh", "holoviews", "pandas"}
     assert heavy & set(loaded.stdout.split()) == set()
+
+
+def test_no_lessons_default_scene_imports_scikit_learn_scipy_or_polars():
+    code = f"""
+import sys
+from mathviz.app.catalog import LESSONS
+from mathviz.app.engine.scene import scene_of
+
+for slug, lesson in LESSONS.items():
+    scene_of(lesson, lesson.model())
+    if loaded := {WHEN_USED} & sys.modules.keys():
+        sys.exit(f"{{slug}} imports {{loaded}}")
+"""
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr

@@ -1,8 +1,8 @@
-"""Any table, fitted three ways, with a diagnosis of what goes wrong."""
+"""Any table: how good its fit is, three ways to find it, and what goes wrong."""
 
 import math
 from collections.abc import Callable
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +11,11 @@ from mathviz.core.descent.run import MAX_STEPS
 from mathviz.core.descent.training import ENOUGH_DIGITS, Objective, Training
 from mathviz.core.descent.troubleshooting import Outcome, Setup, outcome_of, troubleshoot
 from mathviz.core.regularization import penalty
-from mathviz.core.regularization.diagnosis import WIDE_GAP, is_binary, is_overfit
 from mathviz.core.rounding import round_down, significant, snap
 from mathviz.data import customers
 from mathviz.data.features import EIGHT_NAMES, Features, eight_features, three_features
 
+from .shared.assessment import assessment, errors, table_findings
 from .shared.base import Frames, Values, gesture
 from .shared.own_table import TableModel
 from .shared.scikit_learn import lasso_rounds, library_weights
@@ -24,17 +24,16 @@ from .shared.settings import Choice, Count, Quantity
 from .shared.sweep import LARGEST_LAM, Sweep, named_sweep
 
 TOLERANCE = 1e-8
-# Verdicts that hold from the first step, and in both views.
+# Verdicts that hold from the first step, and in every view.
 AT_ONCE = ("too_fast", "too_fast_unscaled", "frozen")
 
 
 class Solved(NamedTuple):
-    """What η does not change. `library` holds scikit-learn's weights, if it is installed."""
+    """What η does not change. `library` gives scikit-learn's weights, if it is installed."""
 
     objective: Objective
-    library: np.ndarray | None
+    library: Callable[[], np.ndarray | None]
     held_out: float
-    has_binary_target: bool
     trial: Callable[[Setup], Outcome]
 
 
@@ -45,13 +44,22 @@ def _made_up(data: str, n: int, seed: int) -> Sweep:
     return Sweep(Features(*eight_features(n, 0.05, 3, seed), EIGHT_NAMES), seed)
 
 
+def _library_weights(objective: Objective) -> np.ndarray | None:
+    if (theirs := library_weights(objective.regression, objective.lam, objective.rho)) is None:
+        return None
+    return objective.in_own_units(snap(theirs, np.abs(theirs).max() / 1e3))
+
+
 class Workbench(TableModel, Seeded):
     """Weights begin with the intercept, and belong to the features as descent sees them."""
 
+    linked_view = "descent"
+    neutral_keys = ("table", "target", "features", "reading")
+
     view = Choice(
-        {"descent": "Descend", "choose": "Choose λ"},
+        {"fit": "The fit", "descent": "Descend", "choose": "Choose λ"},
         label="View",
-        doc="The run and its predictions, or the paths and cross-validation.",
+        doc="How good the fit is, the run beside scikit-learn, or the paths and cross-validation.",
     )
     rate = Quantity(
         0.1,
@@ -127,11 +135,10 @@ class Workbench(TableModel, Seeded):
 
         def solve() -> Solved:
             objective = Objective(sweep.regression, self.scaling == "standardized", lam, rho)
-            if (theirs := library_weights(sweep.regression, lam, rho)) is not None:
-                theirs = objective.in_own_units(snap(theirs, np.abs(theirs).max() / 1e3))
+            library = cache(partial(_library_weights, objective))
             held_out = float(np.mean([fold.error(np.array([lam]), rho) for fold in sweep.folds()]))
             trial = lru_cache(8)(partial(outcome_of, sweep.regression))
-            return Solved(objective, theirs, held_out, is_binary(sweep.table.y), trial)
+            return Solved(objective, library, held_out, trial)
 
         return sweep.latest((self.scaling, lam, rho), solve)
 
@@ -168,9 +175,19 @@ class Workbench(TableModel, Seeded):
         """What the status says on the way, and at the last step."""
         if self.fails_at_once:
             return self.verdict, self.verdict
+        if self.view == "fit":
+            advice = self.values["advice"]
+            return advice, advice if self.verdict == "converged" else self.verdict
         if self.view == "choose":
             return (f"best_{self.sweep.validation(self.rho).best_lies}",) * 2
         return "on_its_way" if self.verdict == "converged" else "will_fail", self.verdict
+
+    def _finding(self, reason: str) -> str:
+        """The first thing that is wrong with the table, unless the status explains a failed run."""
+        if not reason.startswith(("best_", "next_", "converged")) and reason == self.verdict:
+            return "blank"
+        kinds = ["binary", *["fit"] * (self.view != "choose"), "copies", "constant"]
+        return next((self.values[kind] for kind in kinds if self.values[kind] != "blank"), "blank")
 
     @cached_property
     def frames(self) -> Frames:
@@ -184,11 +201,12 @@ class Workbench(TableModel, Seeded):
             "worst": np.where(digits < ENOUGH_DIGITS, worst, -1),
             "agreement": np.array(["no_digits", "one_digit", "some_digits"])[digits.clip(max=2)],
             "reason": np.repeat(self._reasons, [run.steps, 1]),
+            "finding": np.repeat([*map(self._finding, self._reasons)], [run.steps, 1]),
         }
 
     @cached_property
     def values(self) -> Values:
-        objective, library = self.objective, self.solved.library
+        objective, found = self.objective, self.sweep.diagnosis
         r, names = self.sweep.regression, self.sweep.table.names
         values: Values = {
             "source": self.source,
@@ -211,47 +229,23 @@ class Workbench(TableModel, Seeded):
             "last_step": self.run.steps,
             "floor": self.run.floor,
             "exact": objective.exact,
-            **self._table_findings,
-            **self._errors,
+            "condition": found.condition_as_given if self.scaling == "given" else found.condition,
+            "condition_standardized": found.condition,
+            "summary": "progress",
+            **table_findings(self.sweep),
+            **errors(self.sweep, objective, self.rho, self.solved.held_out),
         }
-        if library is not None:
+        if self.view == "fit":  # It leaves out scikit-learn, whose import takes much memory.
+            values |= assessment(self.sweep, objective, self.rho, values)
+        elif (library := self.solved.library()) is not None:
             values |= {"library": library, "library_digits": int(objective.digits(library))}
-        if self.view == "descent" or self.fails_at_once:
+        if self.view != "choose" or self.fails_at_once:
             _, cure = self.diagnosis
             values |= {"cure_rate": cure.rate, "cure_lam": cure.lam}
         if self.view == "choose":
             validation = self.sweep.validation(self.rho)
             values["best"] = validation.lams[validation.best]
             values["simplest"] = validation.lams[validation.simplest]
-        return values
-
-    @property
-    def _table_findings(self) -> Values:
-        r, found, names = self.sweep.regression, self.sweep.diagnosis, self.sweep.table.names
-        copies = "near" if found.has_near_copies else "blank"
-        if found.is_tied:
-            copies = "few_rows" if r.n <= r.varies.sum() else "exact_copies"
-        return {
-            "condition": found.condition_as_given if self.scaling == "given" else found.condition,
-            "condition_standardized": found.condition,
-            "copies": copies,
-            "copy": names[found.copy],
-            "original": names[found.original],
-            "constant": "blank" if r.varies.all() else "constant",
-            "binary": "binary_target" if self.solved.has_binary_target else "blank",
-        }
-
-    @property
-    def _errors(self) -> Values:
-        """The exact fit's two errors, and a stronger penalty if that would do clearly better."""
-        r, held_out = self.sweep.regression, self.solved.held_out
-        error = float(r.training_error(self.objective.weights))
-        values: Values = {"error": error, "held_out": held_out, "fit": "both_errors"}
-        if held_out > WIDE_GAP * error:
-            validation = self.sweep.validation(self.rho)
-            lam, lowest = validation.lams[validation.best], validation.error[validation.best]
-            if lam > self.strength and is_overfit(error, held_out, lowest, r.variance):
-                values |= {"fit": "overfit", "better_lam": lam, "better_error": lowest}
         return values
 
     @gesture

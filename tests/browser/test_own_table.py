@@ -285,6 +285,7 @@ def test_a_reference_table_gives_the_expected_fit(visit, reference, tmp_path):
     offer(student, (reference / case["file"]).read_bytes())
     use(student)
     shows(student, f"{case['rows_used']} rows: {case['target']} from 3 features")
+    student.choose("Descend")
     student.choose("As given")
     student.press("Export")
     with download(student, "CSV of The weights, found three ways", tmp_path).open() as file:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from sklearn.linear_model import Lasso, Ridge
+from sklearn.metrics import r2_score
 
 from mathviz.core.regularization.cross_validation import folds
 from mathviz.data.dataset import Dataset
@@ -28,10 +29,15 @@ def own_tables(rng):
         if trial % 5:
             model.suit_table()
         yield model
+        yield Workbench(**model.state | {"view": "descent"}, dataset=model.dataset)
     x, noise = rng.normal(size=(2, 40))
-    yield Workbench(dataset=Dataset(np.c_[x, x], x + noise, ("a", "b"), "y"), penalty="lasso")
+    twins = Dataset(np.c_[x, x], x + noise, ("a", "b"), "y")
+    yield Workbench(dataset=twins, penalty="lasso", view="descent")
+    yield Workbench(dataset=twins)
+    yield Workbench(dataset=Dataset(x[:, None], np.full(40, 2.0), ("a",), "y"))
     unrelated = noise - np.polyval(np.polyfit(x, noise, 1), x)
     yield Workbench(dataset=Dataset(x[:, None], unrelated, ("a",), "y"), view="choose")
+    yield Workbench(dataset=Dataset(x[:, None], unrelated, ("a",), "y"))
 
 
 claims = Claims(
@@ -39,6 +45,8 @@ claims = Claims(
         "rate=0.83&step=500",
         "rate=0.001",
         "rate=0",
+        "view=fit&penalty=lasso&lam=5",
+        "view=fit&data=eight&rate=0.2",
         "data=eight&n=5",
         "data=eight&n=15&view=choose&rate=0.9",
         "data=eight&n=4&view=choose&seed=1",
@@ -50,7 +58,20 @@ claims = Claims(
         *("blank", "legend_three", "legend_eight", "legend_diabetes", "legend_customers"),
         *("legend_own", "formula_none"),
     ],
+    solutions={
+        "drop": [("penalty", "lasso"), ("lam", 0.3)],
+        "best": [("move_lam", 0.1, 0)],
+        "repair": [("rate", 0.4), ("step", 30)],
+    },
 )
+
+
+@claims.tried
+def four_rows_are_too_few(before, after):
+    m = Workbench()
+    A, y = design(m), m.sweep.table.y
+    scores = [r2_score(y, A @ w) for w in (np.linalg.lstsq(A, y)[0], np.linalg.solve(A[:4], y[:4]))]
+    assert [before["r_squared"], after["r_squared"]] == [*map(shown, scores)] == [0.976, 0.844]
 
 
 def scaled(X, by=None):
@@ -237,12 +258,12 @@ def a_constant_gets_zero(m, row):
     assert set(m.values["exact"][1:][np.ptp(m.sweep.table.X, axis=0) == 0]) == {0}
 
 
-@claims.phrase("binary_target")
+@claims.phrase("binary_target", "next_classifier")
 def two_values(m, row):
     assert len(set(m.sweep.table.y)) == 2
 
 
-@claims.phrase("both_errors", "overfit", "formula_ridge", "formula_lasso")
+@claims.phrase("quality", "progress", "overfit", "formula_ridge", "formula_lasso")
 def the_errors_are_scikit_learns(m, row):
     if row == 0 and peer_is_sure(m):
         X, y, _ = m.sweep.table
@@ -262,6 +283,54 @@ def a_stronger_penalty_cures(m, row):
     assert after.values["held_out"] < 0.8 * m.values["held_out"]
 
 
+@claims.phrase("quality")
+def r_squared_is_scikit_learns(m, row):
+    v, y = m.values, m.sweep.table.y
+    assert v["r_squared"] == pytest.approx(r2_score(y, design(m) @ v["exact"]), abs=1e-7)
+    assert v["unseen_r_squared"] == pytest.approx(1 - v["held_out"] / y.var())
+    assert v["typical_miss"] ** 2 == pytest.approx(v["held_out"])
+
+
+@claims.phrase("constant_target", "next_target")
+def the_target_is_constant(m, row):
+    assert np.ptp(m.sweep.table.y) == 0
+
+
+@claims.phrase("leads", "leads_jointly", "all_zero")
+def no_feature_moves_the_prediction_more(m, row):
+    moves = np.abs(m.values["exact"] * sizes(m))[1:]
+    assert moves[m.sweep.table.names.index(m.values["leader"])] == pytest.approx(moves.max())
+    tied = np.isclose(moves, moves.max(), atol=0).sum() > 1
+    truth = "all_zero" if not moves.any() else "leads_jointly" if tied else "leads"
+    assert m.values["leading"] == truth
+
+
+@claims.phrase("next_best", "next_lam")
+def the_best_strength_does_clearly_better(m, row):
+    after = Workbench(**m.state, dataset=m.dataset)
+    after.best_lam()
+    assert (after.penalty, after.lam) == (m.kind, shown(m.values["better_lam"]))
+    assert after.values["held_out"] == pytest.approx(m.values["better_error"])
+    assert after.values["held_out"] < 0.9 * m.values["held_out"]
+
+
+@claims.phrase("next_features", "next_more")
+def no_strength_gains_much(m, row):
+    if row == 0 and peer_is_sure(m):
+        variance, now = m.sweep.table.y.var(), m.values["held_out"]
+        lowest = min(held_out(m, lam) for lam in m.sweep.regression.lams[::20])
+        if m.values["advice"] == "next_features":
+            assert lowest > 0.949 * variance
+        else:
+            assert lowest > min(0.899 * now, now - variance / 999)
+
+
+@claims.phrase("next_ridge")
+def the_weights_are_unsteady_without_a_penalty(m, row):
+    assert m.strength == 0
+    assert explained(m)[0] > 0.95
+
+
 @claims.phrase("best_inside", "best_smallest", "best_largest")
 def no_other_strength_does_better(m, row):
     if row == 0 and peer_is_sure(m):
@@ -275,7 +344,7 @@ def no_other_strength_does_better(m, row):
 @claims.plotted
 def plotted(m):
     X, y, names = m.sweep.table
-    if m.view == "descent":
+    if m.view != "choose":
 
         def predicted(weights):
             def check(actual, got):
@@ -290,7 +359,10 @@ def plotted(m):
             assert got == pytest.approx(excess(m, slice(None)), 1e-9, 1e-11 * m.run.loss[0])
 
         now = m.run.path[min(m.step, m.run.steps)]
+        exact = (m.values["exact"] * sizes(m))[1:]
+        largest = np.argsort(-np.abs(exact), kind="stable")[:8]
         return {
+            "sizes": {"Exact": (exact[largest],), "Descent": ((now * sizes(m))[1:][largest],)},
             "loss": {"Descent": excess_loss},
             "predictions": {"Exact": predicted(m.values["exact"]), "Descent": predicted(now)},
         }

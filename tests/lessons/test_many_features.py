@@ -29,9 +29,12 @@ STATES = [
     (paths.LESSON, {"view": "net", "lam": 0.123}),
     (paths.LESSON, {"view": "choose"}),
     (workbench.LESSON, {"step": 500}),
-    (workbench.LESSON, {"penalty": "ridge", "scaling": "given", "rate": 1e-5}),
+    (workbench.LESSON, {"penalty": "lasso"}),
+    (workbench.LESSON, {"view": "descent", "step": 500}),
+    (workbench.LESSON, {"view": "descent", "penalty": "ridge", "scaling": "given", "rate": 1e-5}),
     (workbench.LESSON, {"penalty": "lasso", "view": "choose"}),
     (workbench.LESSON, {"scaling": "given", "rate": 1000, "step": 500}),
+    (workbench.LESSON, {"view": "descent", "scaling": "given", "rate": 1000, "step": 500}),
 ]
 
 
@@ -96,7 +99,9 @@ def test_the_workbench_lists_every_weight_by_its_full_name(tmp_path, monkeypatch
     rows = table(60, 12)
     names = tuple(f'#{j}, "año" of a name that is much longer than a label' for j in range(12))
     dataset = Dataset(rows.X, rows.y, names, "y")
-    model = workbench.Workbench(dataset=dataset)
+    opening = workbench.draw(workbench.Workbench(dataset=dataset)).plots[-1]
+    assert [row[0] for row in opening.rows] == ["intercept", *names]
+    model = workbench.Workbench(dataset=dataset, view="descent")
     listed, readings = workbench.weights(model).rows[:-1], model.readings()
     assert [row[0] for row in listed] == ["intercept", *names]
 

@@ -2,7 +2,7 @@ import sys
 
 import numpy as np
 import pytest
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.preprocessing import StandardScaler
 
 from mathviz.app.lessons.workbench.view import LESSON
@@ -85,8 +85,9 @@ def test_the_limit_is_where_descent_starts_to_diverge(scaling, penalty):
         ({"rate": 0.001}, "too_slow", "learning-rate"),
     ],
 )
-def test_a_failure_is_named_with_the_lesson_that_explains_it(settings, verdict, lesson):
-    assert Workbench(**{**settings, "step": 500}).readings()["reason"] == verdict
+@pytest.mark.parametrize("view", ["fit", "descent"])
+def test_a_failure_is_named_with_the_lesson_that_explains_it(view, settings, verdict, lesson):
+    assert Workbench(**{**settings, "step": 500, "view": view}).readings()["reason"] == verdict
     assert f"]({lesson})" in LESSON.text.phrases[verdict]
 
 
@@ -99,6 +100,7 @@ def test_the_suggested_rate_converges_in_a_few_steps(rate):
 def test_red_wine_converges_only_once_its_smallest_weight_has(reference):
     table = read_table((reference / "tables" / "winequality-red.csv").read_bytes())
     model = Workbench(dataset=table.dataset("quality"), step=500, tolerance=1e-6, rate=0.19)
+    model.view = "descent"
     assert model.run.has_converged
     assert (model.readings()["agreement"], model.verdict) == ("no_digits", "stopped_early")
     assert model.dataset.names[model.readings()["worst"] - 1] == "density"
@@ -109,7 +111,7 @@ def test_red_wine_converges_only_once_its_smallest_weight_has(reference):
 
 def test_the_page_works_without_scikit_learn(monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn", None)
-    table = LESSON.draw(Workbench(n=17, seed=987_654)).plots[-1]
+    table = LESSON.draw(Workbench(view="descent", n=17, seed=987_654)).plots[-1]
     assert {len(row) for row in (table.header, *table.rows)} == {3}
     assert "scikit-learn is not installed" in table.note
 
@@ -123,6 +125,25 @@ def test_the_best_penalty_helps_an_overfit_model():
     X, y, _ = model.sweep.table
     peer = Ridge(model.values["alpha"]).fit(StandardScaler().fit_transform(X), y)
     assert model.objective.weights == pytest.approx(peer.coef_)
+
+
+@pytest.mark.parametrize(
+    ("query", "view"),
+    [("", "fit"), ("table=houses&target=price", "fit"), ("table=a&rate=1", "descent")],
+)
+def test_a_link_with_settings_and_no_view_opens_the_run(query, view):
+    assert Workbench.from_query(query)[0].view == view
+
+
+def test_lasso_first_drops_the_largest_weight_per_unit_and_the_smallest_standardized():
+    X, y, names = Workbench().sweep.table
+    per_unit = LinearRegression().fit(X, y).coef_
+    _, *rows = LESSON.draw(Workbench()).plots[-1].rows
+    assert [row[1].value for row in rows] == pytest.approx(per_unit)
+    assert [row[2].value for row in rows] == pytest.approx(per_unit * X.std(axis=0))
+    (dropped,) = np.flatnonzero(Workbench(penalty="lasso", lam=0.3).objective.weights == 0)
+    assert dropped == names.index("tickets") == np.abs(per_unit).argmax()
+    assert dropped == np.abs(per_unit * X.std(axis=0)).argmin()
 
 
 def test_more_features_than_rows_is_a_named_state():

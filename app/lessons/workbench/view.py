@@ -1,4 +1,4 @@
-"""The workbench: descent, the exact solution and scikit-learn on one table."""
+"""The workbench: a table's fit, and then descent, the exact solution and scikit-learn."""
 
 from dataclasses import replace
 from functools import partial
@@ -14,6 +14,7 @@ from ...marks import penalties
 from ...marks.penalties import LAMBDA, NAMES
 from ...marks.plot import Axis, Frame, Handle, Label, Mark, Plot
 from ...marks.table import Cell, Table
+from . import fit
 from .plots import excess_loss, predictions
 
 # With more features than this, the table of weights scrolls within a fixed height.
@@ -74,7 +75,7 @@ def errors(m: Workbench) -> Plot:
 
 def weights(m: Workbench) -> Table:
     """A row for each weight. The one that is furthest off is lit, until all are within 1%."""
-    number, library = partial(Cell, form="six digits"), m.solved.library
+    number, library = partial(Cell, form="six digits"), m.solved.library()
     names = ["intercept", *map(marks.literal, m.sweep.table.names)]
     columns: list[list[str | Cell]] = [
         ["weight", *names, "digits that agree"],
@@ -97,7 +98,10 @@ def weights(m: Workbench) -> Table:
 
 
 def draw(m: Workbench) -> Picture:
-    if m.view == "choose":
+    if m.view == "fit":
+        plots = [fit.quality(m), fit.sizes(m)]
+        layout, rows = ("predictions sizes", "predictions weights"), "3fr 2fr"
+    elif m.view == "choose":
         plots, layout, rows = [paths(m), errors(m)], ("paths errors", "paths weights"), "3fr 2fr"
     else:
         plots = [excess_loss(m.run, m.tolerance), predictions(m.run, m.sweep.table)]
@@ -107,16 +111,17 @@ def draw(m: Workbench) -> Picture:
         layout, rows = (f"{left} {right}", f"{left} weights"), "1fr auto"
     limit, made_up = m.objective.limit, m.source in ("three", "eight")
     no_run = m.view == "choose" and not m.fails_at_once
+    can_gain = m.values.get("advice") in ("next_best", "next_lam")
     scikit = f"scikit-learn: {NAMES[m.kind]}(alpha=[[alpha]])"
     return Picture(
-        [*plots, weights(m)],
+        [*plots, fit.weights(m) if m.view == "fit" else weights(m)],
         layout=layout,
         rows=rows,
         hints={
             "rate": Hint(no_run, "the limit is [[limit]]", limit, limit / 100),
-            "scaling": Hint(hidden=no_run),
+            "scaling": Hint(hidden=no_run or (m.view == "fit" and m.scaling == "standardized")),
             "lam": Hint(hidden=m.penalty == "none", note=scikit),
-            "best_lam": Hint(hidden=m.view != "choose"),
+            "best_lam": Hint(hidden=m.view != "choose" and not can_gain),
             "data": Hint(hidden=m.source == "own"),
             "n": Hint(hidden=not made_up),
             "new_data": Hint(hidden=not made_up),
@@ -137,6 +142,8 @@ def both_errors(before: Workbench, after: Workbench) -> str:
     return "Training rises, unseen falls" if own else "Training falls, unseen rises"
 
 
+DESCENT = {"view": "descent"}
+FAILING = {**DESCENT, "step": MAX_STEPS}
 FEW_ROWS = {"data": "eight", "n": 15, "rate": 0.2}
 
 LESSON = Lesson(
@@ -144,17 +151,17 @@ LESSON = Lesson(
     name="The workbench",
     model=Workbench,
     draw=draw,
-    controls=("view", "rate", "scaling", "penalty", "lam", Button("best_lam", "Use the best λ")),
+    controls=("view", "penalty", "lam", "rate", "scaling", Button("best_lam", "Use the best λ")),
     more=("tolerance", "data", "n", Button("new_data", "New data"), "seed"),
     presets={
-        "Unscaled": {"scaling": "given", "rate": 0.0003, "step": MAX_STEPS},
-        "Stopped early": {"rate": 0.01, "tolerance": 0.01, "step": MAX_STEPS},
-        "Near-copies": {"data": "eight", "rate": 0.2, "step": MAX_STEPS},
-        "Overfit": {**FEW_ROWS, "view": "choose", "penalty": "ridge", "lam": 0.01, "step": 500},
+        "Unscaled": {**FAILING, "scaling": "given", "rate": 0.0003},
+        "Stopped early": {**FAILING, "rate": 0.01, "tolerance": 0.01},
+        "Near-copies": {**FAILING, "data": "eight", "rate": 0.2},
+        "Overfit": {**FEW_ROWS, "penalty": "ridge", "lam": 0.01, "step": 100},
     },
     predictions=(
-        Prediction("units", {}, {"scaling": "given"}, ending),
         Prediction("penalty", FEW_ROWS, {"penalty": "ridge", "lam": 0.1}, both_errors),
+        Prediction("units", DESCENT, {"scaling": "given"}, ending),
     ),
     heavy=True,
 )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mathviz.core.regularization.cross_validation import split, validate
-from mathviz.core.regularization.diagnosis import Diagnosis
+from mathviz.core.regularization.diagnosis import Diagnosis, is_binary
 from mathviz.core.regularization.path import Regression
 from mathviz.data import customers
 from mathviz.data.dataset import Dataset
@@ -58,6 +58,10 @@ class Sweep:
     @cached_property
     def diagnosis(self) -> Diagnosis:
         return Diagnosis.of(self.regression)
+
+    @cached_property
+    def has_binary_target(self) -> bool:
+        return is_binary(self.table.y)
 
 
 def _lams(regression: Regression) -> np.ndarray:
