@@ -23,7 +23,7 @@ MOST_ROWS, MOST_COLUMNS = 1e7, 1e5
 
 
 class LeastSquares(CustomerTable, SeededPoints):
-    """A line to drag, and three other looks at XᵀX."""
+    """A line to drag until its residuals balance, and three further looks at XᵀX."""
 
     sample_settings = ("seed", "spread")
 
@@ -232,6 +232,14 @@ class LeastSquares(CustomerTable, SeededPoints):
         heights = self.w0 + self.w1 * GRIPS
         heights[int(index > 0)] = height
         self._set_line(heights[0], (heights[1] - heights[0]) / GRIPS[1])
+
+    @gesture
+    def move_weights(self, w0: float, w1: float) -> None:
+        self._set_line(w0, w1)
+
+    @gesture
+    def show_line(self) -> None:
+        self.view = "line"
 
     @gesture
     def solve(self) -> None:

@@ -184,7 +184,7 @@ class Workbench(TableModel, Seeded):
 
     def _finding(self, reason: str) -> str:
         """The first thing that is wrong with the table, unless the status explains a failed run."""
-        if not reason.startswith(("best_", "next_", "converged")) and reason == self.verdict:
+        if reason != "converged" and reason == self.verdict:
             return "blank"
         kinds = ["binary", *["fit"] * (self.view != "choose"), "copies", "constant"]
         return next((self.values[kind] for kind in kinds if self.values[kind] != "blank"), "blank")
@@ -229,6 +229,7 @@ class Workbench(TableModel, Seeded):
             "last_step": self.run.steps,
             "floor": self.run.floor,
             "exact": objective.exact,
+            "kept": np.count_nonzero(objective.weights),
             "condition": found.condition_as_given if self.scaling == "given" else found.condition,
             "condition_standardized": found.condition,
             "summary": "progress",

@@ -213,7 +213,7 @@ def test_the_text_follows_play_and_the_link_has_the_step_of_a_pause(visit):
 def test_each_view_says_what_to_do_in_it(visit):
     student = visit("/least-squares?view=cloud")
     expect(student.page.locator("#lead")).to_contain_text("Drag the cloud")
-    student.choose("Line")
+    student.press("Back to the line")
     expect(student.page.locator("#lead")).to_contain_text("Drag the ends of the line")
 
 

@@ -9,7 +9,7 @@ from mathviz.app.lessons.least_squares.view import LEVEL
 from mathviz.models.least_squares import LeastSquares
 
 from .reading import gives, number
-from .registry import Claims
+from .registry import Claims, shown
 
 
 def near_the_best_line(rng):
@@ -24,10 +24,15 @@ def near_the_best_line(rng):
             )
 
 
+def best_ends():
+    return [(x, np.polyval(np.polyfit(*LeastSquares().points, 1), x)) for x in (0, 5)]
+
+
 claims = Claims(
     links=[
         LeastSquares(**LEVEL).query,
         "spread=0",
+        "moved=" + ",".join(f"{i}:0:{i}" for i in range(9)),
         "moved=" + ",".join(f"{i}:{6 + i / 9}:{i}" for i in range(9)) + "&w0=4&w1=0",
         "view=table&cells=1,1,2,3,3,1,2,2,0,5,5,4",
         "view=table&cells=2400,38.5,0.0001,600,12,0.0003,4800,62.1,0,1100,8.3,0.0005",
@@ -39,7 +44,19 @@ claims = Claims(
     ],
     states=near_the_best_line,
     no_claim=["one_solution"],
+    solutions={
+        "balance": [("move_line", x, height, i) for i, (x, height) in enumerate(best_ends())],
+        "cross": [("move_weights", *np.polyfit(*LeastSquares(seed=8).points, 1)[::-1])],
+        "singular": [("spread", 0)],
+    },
 )
+
+
+@claims.tried
+def the_best_line_balances(before, after):
+    assert (before["loss"], after["loss"]) == (3.06, shown(lowest(LeastSquares()))) == (3.06, 0.693)
+    assert before["sums"].all()
+    assert not after["sums"].any()
 
 
 def design(m):
@@ -239,7 +256,20 @@ def plotted_line(m):
 
         return check
 
+    def balances(column):
+        def check(*weights):
+            assert column @ (y[:, None] - X @ weights) == pytest.approx([0, 0], abs=1e-8)
+            assert np.ptp(weights, axis=1).any()
+
+        return check
+
     return {
+        "crossing": {
+            "Σ e = 0": balances(X[:, 0]),
+            "Σ e·x = 0": balances(X[:, 1]),
+            "Both balance": tuple(best),
+            "Your line": (m.w0, m.w1),
+        },
         "line": {
             "Data": tuple(m.points),
             "Your line": (across, m.w0 + m.w1 * across),

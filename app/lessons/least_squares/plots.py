@@ -24,7 +24,7 @@ def line(m: LeastSquares) -> Plot:
     snaps = [(x, y) for x, y in goals.tolist()]
     return Plot(
         "line",
-        "Your line and its residuals",
+        "1. Your line leaves residuals e",
         "Nine points and the line with intercept [[w0]] and slope [[w1]]. Its loss is [[loss]].",
         Axis("x"),
         Axis("y"),
@@ -73,13 +73,13 @@ def balance(m: LeastSquares) -> Plot:
         drawn += marks.label(text, (0, y + 0.456), sides=["right"], gap=0)
     return Plot(
         "balance",
-        "Xᵀe: plus against minus",
+        "2. Two sums must balance",
         "The residuals add up to [[sums.0]]. Each times its x, they add up to [[sums.1]].",
         Axis(title="% of the row’s length", visible=False),
         Axis(title="sum", visible=False, categories=SUMS[::-1]),
         Frame((-4, 128), (-0.43, 1.69)),
         [drawn],
-        note="a block per point",
+        note="plus against minus",
         lead=True,
         spoiler=True,
     )

@@ -12,17 +12,18 @@ from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
 from ...marks.plot import Plot
 from ...marks.table import Cell, Table
 from . import plots
+from .equations import crossing
 
 Rows = list[Sequence[str | float | Cell]]
 CONTROLS = {
     "line": ("solve", "spread", "w0", "w1", "new_data", "seed"),
-    "table": (),
-    "cloud": ("centering", "tilt", "mean1", "mean2", "new_data", "seed"),
-    "cost": ("rows", "columns", "walk"),
+    "table": ("show_line",),
+    "cloud": ("show_line", "centering", "tilt", "mean1", "mean2", "new_data", "seed"),
+    "cost": ("show_line", "rows", "columns", "walk"),
 }
 
 
-def equations(m: LeastSquares, names: Sequence[str]) -> Table:
+def equations(m: LeastSquares, title: str, names: Sequence[str], columns: Sequence[str]) -> Table:
     """One equation a row: its coefficients, its right side, and the weight that solves them."""
     gram, unique = m.values["gram"].reshape(len(names), -1), m.solution[1]
     rows: Rows = [
@@ -36,12 +37,12 @@ def equations(m: LeastSquares, names: Sequence[str]) -> Table:
     ]
     header: list[str | Cell] = [
         "XᵀX",
-        *names,
-        Cell("Xᵀy", "third"),
+        *columns,
+        Cell("= Xᵀy", "third", exact="Xᵀy"),
         "solved w" if unique else "one w",
     ]
     note = "one equation a row" if unique else "singular: many solutions"
-    return Table("equations", "XᵀX w = Xᵀy", header, rows, note)
+    return Table("equations", f"{title}XᵀX w = Xᵀy", header, rows, note)
 
 
 def matrix(m: LeastSquares, name: str, columns: Sequence[str], role: str = "ink") -> Table:
@@ -84,12 +85,14 @@ def draw(m: LeastSquares) -> Picture:
     }
     parts: list[Plot | Table]
     if m.view == "line":
-        parts = [plots.line(m), plots.balance(m), equations(m, ("ones", "x"))]
-        return Picture(parts, ("line balance", "line equations"), "3fr 2fr", "1fr auto", hints)
+        solved = equations(m, "4. Solve both: ", [f"{s} = 0" for s in plots.SUMS], ("× w₀", "× w₁"))
+        parts = [plots.line(m), plots.balance(m), crossing(m), solved]
+        steps = ("line crossing", "balance crossing", "balance equations")
+        return Picture(parts, steps, "1fr 1fr", "5fr 1fr auto", hints)
     if m.view == "cost":
         return Picture([plots.sizes(m), plots.costs(m)], ("sizes costs",), hints=hints)
     if m.view == "table":
-        parts = [customers(m), equations(m, FEATURES), plots.signs(m)]
+        parts = [customers(m), equations(m, "", FEATURES, FEATURES), plots.signs(m)]
         parts += [matrix(m, "plain", FEATURES), matrix(m, "covariance", FEATURES, "second")]
         layout = ("table table signs", "equations equations signs", "plain covariance signs")
         return Picture(parts, layout, "1fr 1fr 1.2fr", "auto auto auto", hints)
@@ -131,11 +134,12 @@ LESSON = Lesson(
     model=LeastSquares,
     draw=draw,
     controls=(
-        *("view", "spread", "centering", "tilt", "rows", "columns", "walk"),
+        Button("show_line", "Back to the line"),
+        *("spread", "centering", "tilt", "rows", "columns", "walk"),
         Button("solve", "Solve for the best line"),
         Button("new_data", "New data"),
     ),
-    more=("w0", "w1", "mean1", "mean2", "seed"),
+    more=("view", "w0", "w1", "mean1", "mean2", "seed"),
     presets={
         "Half balanced": LEVEL,
         "All x equal": {"spread": 0},

@@ -48,7 +48,7 @@ def sizes(m: Workbench) -> Plot:
     return Plot(
         "sizes",
         "Which features matter?",
-        "A bar for each standardized weight. That of [[leader]] is the largest.",
+        "A bar for each standardized weight. None is larger than that of [[leader]].",
         Axis("change in ŷ per standard deviation", title="standardized weight"),
         Axis(title="feature", visible=False, categories=[marks.literal(n) for n in names[::-1]]),
         frame,

@@ -63,7 +63,6 @@ def assessment(sweep: Sweep, objective: Objective, rho: float, found: Values) ->
         "r_squared": max(1 - error / variance, 0.0) if variance else 0.0,
         "unseen_r_squared": 1 - held_out / variance if variance else 0.0,
         "typical_miss": math.sqrt(held_out),
-        "kept": np.count_nonzero(sizes),
         "leader": sweep.table.names[sizes.argmax()],
         "leading": "leads_jointly" if is_shared else "leads" if sizes.any() else "all_zero",
         "advice": next(name for name, holds in advice.items() if holds),
