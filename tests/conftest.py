@@ -3,11 +3,13 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect, sync_playwright
 
-from tests.serving import install_chromium, running_server
+from tests.serving import install_chromium, launch_chromium, running_server
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=15_000)
 
 
 def pytest_configure(config):
@@ -21,6 +23,14 @@ def site():
     with running_server() as server:
         yield server.url
         assert server.log() == ""
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = launch_chromium(playwright)
+        yield chromium
+        chromium.close()
 
 
 @pytest.fixture(scope="session")

@@ -43,7 +43,9 @@ def build(
     click.echo(f"Wrote {len(files)} files to {folder} ({size:.0f} MB). To look at them:")
     click.echo(f"  python -m http.server --bind 127.0.0.1 --directory {shlex.quote(str(folder))}")
 
-    public = [f"{path}: its title, links and captions" for path in lecture]
+    public = [
+        f"{path}: its links, captions, slides, pictures, questions and answers" for path in lecture
+    ]
     # A table has several names in links. Hidden sheets have them too.
     tables = {file.table: name for name, file in reversed([*course.tables.files.items()])}
     public += sorted(f"{data}: all of the table “{name}”" for name in tables.values())

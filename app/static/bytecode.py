@@ -8,17 +8,25 @@ from zipfile import ZipFile, ZipInfo
 _HEADER = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
 
-def compile_archive(source: str, target: str, root: str, stripped: tuple[str, ...] = ()) -> None:
-    """Copy a zip file with each module as bytecode, for the folder `root`.
+def compile_archive(path: str, root: str, stripped: tuple[str, ...] = ()) -> dict[str, bytes]:
+    """A zip file's contents, with each module as bytecode for the folder `root`.
 
     Modules whose paths start with one of `stripped` lose their docstrings, unless they are
     Pyodide's, which reads its own.
     """
-    with ZipFile(source) as old, ZipFile(target, "w") as new:
-        for name in old.namelist():
-            content = old.read(name)
+    files = {}
+    with ZipFile(path) as archive:
+        for name in archive.namelist():
+            content = archive.read(name)
             if name.endswith(".py"):
                 level = 2 if name.startswith(stripped) and "pyodide" not in name else 0
                 code = compile(content, f"{root}/{name}", "exec", dont_inherit=True, optimize=level)
                 name, content = f"{name}c", _HEADER + marshal.dumps(code)
-            new.writestr(ZipInfo(name), content)
+            files[name] = content
+    return files
+
+
+def write_archive(path: str, files: dict[str, bytes]) -> None:
+    with ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(ZipInfo(name), content)

@@ -12,14 +12,14 @@ from mathviz.data.tables.corrections import Corrections
 from mathviz.models.shared.own_table import TableModel
 
 from ..catalog import LESSONS
+from ..engine.errors import SetupError
 from ..engine.lesson import Lesson
 from ..pages.fonts import package_folder
 from ..teaching.course import Course
 from .host import BuiltCourse
+from .links import Link
 from .pyodide import Files, run_in_pyodide, unzipped, zipped
 from .runtime import HERE
-
-Link = tuple[str, str]  # a slug and a query
 
 _SOURCES = {
     "mathviz": "__init__.py core/** data/** models/**",
@@ -28,32 +28,8 @@ _SOURCES = {
         pages/qr.py static/host.py teaching/lesson_folder.py
     """,
 }
-_COMPILE = """
-import site
-from bytecode import compile_archive
-compile_archive("sources.zip", "out/compiled.zip", site.getsitepackages()[0])
-"""
-_SCENES = """
-import json, logging, pathlib, site, sys, zipfile
-for archive in archives:
-    zipfile.ZipFile(archive).extractall(site.getsitepackages()[0])
-from mathviz.app.static.host import Host
-
-class Stop(logging.Handler):
-    def emit(self, record):
-        raise  # the fault that a visit has logged, which a page would only call "undone"
-
-logging.getLogger("mathviz").addHandler(Stop(logging.ERROR))
-host = Host()
-for number, (slug, query) in enumerate(json.loads(pathlib.Path("links.json").read_bytes())):
-    try:
-        pathlib.Path("out", str(number)).write_text(host.scene(slug, query))
-    except Exception as error:
-        error.add_note(f"That was in the lesson “{slug}”.")
-        raise
-"""
 _FAILURE = (
-    "The lessons do not run in Pyodide. It has Python 3.14, NumPy and param, "
+    "A lesson does not run in Pyodide. It has Python 3.14, NumPy and param, "
     "and no SciPy, scikit-learn or Polars."
 )
 
@@ -77,16 +53,14 @@ def pack_engine(course: Course, links: Sequence[Link], runtime: Path, site: Path
         "sources.zip": zipped(_sources()),
         "own.zip": zipped(own),
         "bytecode.py": (HERE / "bytecode.py").read_bytes(),
+        "packages.zip": (runtime / "packages.zip").read_bytes(),
+        "links.json": json.dumps(links).encode(),
     }
-    made = _run(runtime, _COMPILE, ["out/compiled.zip", "own.zip"], inputs, links)
+    made = run_in_pyodide(runtime, (HERE / "prepare.py").read_text("utf-8"), inputs, _FAILURE)
+    if faults := made.get("faults"):
+        raise SetupError(f"{_FAILURE}\n{faults.decode()}")
     scenes = {link: made[str(number)].decode() for number, link in enumerate(links)}
     return Engine(zipped(unzipped(made["compiled.zip"]) | own), scenes)
-
-
-def scenes_from(archive: bytes, links: Sequence[Link], runtime: Path) -> list[str]:
-    """What a packed engine answers to further links."""
-    made = _run(runtime, "", ["engine.zip"], {"engine.zip": archive}, links)
-    return [made[str(number)].decode() for number in range(len(links))]
 
 
 def outside_lessons(course: Course) -> Mapping[str, Lesson[Any]]:
@@ -106,17 +80,6 @@ def lesson_files(lesson: Lesson[Any], site: Path) -> list[Path]:
     ]
 
 
-def _run(
-    runtime: Path, first: str, archives: list[str], inputs: Files, links: Iterable[Link]
-) -> dict[str, bytes]:
-    script = f"{first}\narchives = {['packages.zip', *archives]}\n{_SCENES}"
-    common = {
-        "packages.zip": (runtime / "packages.zip").read_bytes(),
-        "links.json": json.dumps(list(links)).encode(),
-    }
-    return run_in_pyodide(runtime, script, {**inputs, **common}, _FAILURE)
-
-
 def _sources() -> Files:
     files = {}
     for package, patterns in _SOURCES.items():
@@ -130,7 +93,7 @@ def _sources() -> Files:
 
 def _built(course: Course, links: Iterable[Link]) -> BuiltCourse:
     shared, corrected = course.tables, {}
-    for slug, query in links:
+    for slug, query, _ in links:
         if "reading=" in query:
             model, _ = course.catalog[slug].model.from_query(query)
             if isinstance(model, TableModel) and model.reading and model.table in shared.files:

@@ -83,10 +83,10 @@ class Host:
     def answer(self, visit: Visit, request: str) -> str:
         return visit.answer_packed(parse_request(request))
 
-    def scene(self, slug: str, query: str) -> str:
+    def scene(self, slug: str, query: str, goal: tuple[str, str] | None) -> str:
         """The whole scene of a link, as a page would be sent it."""
         visit = self.visit("")
-        visit.answer(Open(slug))
+        visit.answer(Open(slug, goal=goal))
         return visit.answer_packed(Load(query))
 
     def qr_code(self, link: str) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +9,7 @@ from ..engine.lesson import Lesson
 from ..pages.bundle import Asset
 from ..pages.pages import Pages
 from ..teaching.course import Course
-from ..teaching.lecture import PAGE_KEYS
+from ..teaching.links import PAGE_KEYS
 
 # Stands for the build's name, which is a hash of all its pages, until they are all written.
 BUILD = "MATHVIZ-BUILD-NAME"
@@ -34,25 +33,16 @@ class StaticPages(Pages):
         self._site: dict[str, Any] = {"root": root, "worker": worker, "build": BUILD}
         self._lesson: dict[str, Any] = {}
         names = "|".join(map(re.escape, ["guide", *course.catalog]))
-        self._link = re.compile(rf'(<a\b[^<>]* href=")(?:{re.escape(root)})?({names})(?=[?#"])')
+        self._link = re.compile(rf'(<a\b[^<>]* href=")(?:{re.escape(root)}|/)?({names})(?=[?#"])')
 
     @property
     def version(self) -> str:
         return BUILD
 
-    def live(self, lesson: Lesson[Any], scene: str, prepared: Mapping[str, str], saved: str) -> str:
-        """One page serves every link to its lesson; assets/scripts/page/static.js adapts it.
-
-        `prepared` has the paths of scenes by their queries, and `saved` that of `unfilled`.
-        """
-        places = {
-            f"{lecture.name}/{number}": self._with_paths(lecture.place(number))
-            for lecture in self.course.lectures.values()
-            for number, entry in enumerate(lecture.entries, 1)
-            if entry.slug == lesson.slug
-        }
-        self._lesson = {"prepared": prepared, "saved": saved, "places": places, "keys": PAGE_KEYS}
-        return self.lesson(lesson, "", scene=scene)
+    def live(self, lesson: Lesson[Any], query: str, scene: str, **site: object) -> str:
+        """`site` is for assets/scripts/page/static.js, which adapts the page to each link."""
+        self._lesson = site | {"keys": PAGE_KEYS}
+        return self.lesson(lesson, query, scene=scene)
 
     def unfilled(self, lesson: Lesson[Any]) -> str:
         """The saved page, with the paths of the files that the browser is to put into it."""
@@ -64,10 +54,6 @@ class StaticPages(Pages):
             if start in page:
                 page = page.replace(asset.data_url, f"{start}@@plain,{asset.path}@@")
         return page
-
-    def _with_paths(self, place: dict[str, Any]) -> dict[str, Any]:
-        links = {side: place[side] for side in ("previous", "next") if place[side]}
-        return place | {side: self.root + to.replace("?", "/?", 1) for side, to in links.items()}
 
     def _render(self, template: str, saved: bool = False, **context: Any) -> str:
         if saved:

@@ -6,6 +6,7 @@ import sys
 import tarfile
 from base64 import b64encode
 from collections.abc import Callable
+from compression import zstd
 from fnmatch import fnmatch
 from hashlib import sha256, sha512
 from pathlib import Path
@@ -19,18 +20,28 @@ from .pyodide import NEEDS_NODE, Files, program, run, run_in_pyodide, unzipped, 
 
 HERE = Path(__file__).parent
 _RETRY = "The first build needs the network. Check it, and run the command again."
+# Only the modules that start Python and unpack the rest stay in its own zip file.
 _COMPILE = """
-import site
-from bytecode import compile_archive
-compile_archive("stdlib.zip", "out/python_stdlib.zip", "/lib", ("",))
-compile_archive("packages.zip", "out/packages.zip", site.getsitepackages()[0], ("numpy/",))
+import compression.zstd, site, sys, zipfile
+from bytecode import compile_archive, write_archive
+
+early = {name.partition(".")[0] for name in sys.modules}
+stdlib = compile_archive("stdlib.zip", "/lib", stripped=("",))
+packages = compile_archive("packages.zip", site.getsitepackages()[0], stripped=("numpy/",))
+for name in list(stdlib):
+    if name.partition("/")[0].removesuffix(".pyc") not in early:
+        packages[name] = stdlib.pop(name)
+write_archive("out/python_stdlib.zip", stdlib)
+write_archive("out/packages.zip", packages)
 """
-# What browsers fetch as gzip, so that the download is small on a server that compresses nothing.
-COMPRESSED = ("pyodide.asm.wasm", "python_stdlib.zip", "packages.zip")
+# The download is small even where the server compresses nothing. Zstandard is a quarter smaller
+# than gzip, but only Python can undo it.
+PACKED = ("pyodide.asm.wasm.gz", "python_stdlib.zip.gz", "packages.zip.zst")
+ZSTD_LEVEL = 19
 
 
 def runtime_folder(say: Callable[[str], None]) -> Path:
-    """Pyodide's files, with packages.zip, and with NAME.gz for each of `COMPRESSED`."""
+    """Pyodide's files, with packages.zip and those of `PACKED`."""
     recipe = b"".join((HERE / f"{n}.py").read_bytes() for n in ("pins", "bytecode", "runtime"))
     kept = user_cache_path("mathviz") / f"pyodide-{sha256(recipe).hexdigest()[:12]}"
     if kept.is_dir():
@@ -90,8 +101,10 @@ def _compile(folder: Path, packages: Files) -> None:
     failure = f"Pyodide did not run. {NEEDS_NODE} if yours is older."
     for name, content in run_in_pyodide(folder, _COMPILE, inputs, failure).items():
         (folder / name).write_bytes(content)
-    for name in COMPRESSED:
-        (folder / f"{name}.gz").write_bytes(gzip.compress((folder / name).read_bytes(), mtime=0))
+    for file in (folder / name for name in PACKED):
+        content = file.with_suffix("").read_bytes()
+        is_gzip = file.suffix == ".gz"
+        file.write_bytes(gzip.compress(content) if is_gzip else zstd.compress(content, ZSTD_LEVEL))
 
 
 def _without(files: Files, patterns: str) -> Files:

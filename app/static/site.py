@@ -4,101 +4,123 @@ Only the pages and the service worker have fixed names. Every other file is name
 so a page can never be given a file of another build.
 """
 
-import gzip
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Mapping
+from compression import zstd
 from pathlib import Path
-from typing import Any
 
-from xxhash import xxh3_64
+from xxhash import xxh3_64_hexdigest
 
-from ..engine.lesson import Lesson
 from ..pages.bundle import ASSETS
 from ..teaching.course import Course
-from .engine import Link, pack_engine
+from ..teaching.lecture import Lecture
+from . import links
+from .engine import pack_engine
+from .links import Link
 from .pages import BUILD, File, StaticPages
-from .runtime import COMPRESSED, runtime_folder
-
-
-class _Site:
-    def __init__(self) -> None:
-        self.files: dict[str, bytes] = {}
-
-    def add(self, name: str, content: bytes) -> str:
-        """Returns the file's path."""
-        path = File(name, lambda: content).path
-        self.files[path] = content
-        return path
+from .runtime import PACKED, ZSTD_LEVEL, runtime_folder
 
 
 def make_site(course: Course, folder: Path, say: Callable[[str], None]) -> dict[str, bytes]:
     """The files by their paths in `folder`. Nothing is written there. Raises `SetupError`."""
-    runtime, site = runtime_folder(say), _Site()
-    links = list(dict.fromkeys(_prepared_links(course)))
-    say(f"Running {len(course.catalog)} lessons in Pyodide, for {len(links)} scenes")
-    engine = pack_engine(course, links, runtime, folder)
+    runtime, prepared = runtime_folder(say), links.of_course(course)
+    say(f"Running {len(course.catalog)} lessons in Pyodide, for {len(prepared)} scenes")
+    engine = pack_engine(course, prepared, runtime, folder)
 
     say("Making the pages")
-    worker = _add_worker(site, runtime, engine.archive)
-    top, inner = StaticPages(course, "./", worker), StaticPages(course, "../", worker)
-    site.files |= {asset.path: asset.content for asset in inner.assets.values()}
-    pages = {"index.html": top.home, "guide/index.html": inner.guide}
-    for slug, lesson in course.catalog.items():
-        prepared = {
-            query: site.add(f"{slug}.scene.json", scene.encode())
-            for (of, query), scene in engine.scenes.items()
-            if of == slug
-        }
-        saved = site.add(f"{slug}.saved.txt", inner.unfilled(lesson).encode())
-        pages[f"{slug}/index.html"] = inner.live(lesson, engine.scenes[slug, ""], prepared, saved)
-
+    site = _Site(course, engine.scenes, runtime, engine.archive)
+    pages = site.pages()
     # Offline, Python is at hand to make any scene.
     kept = [path for path in site.files if not path.endswith(".scene.json")]
-    build = xxh3_64(json.dumps([pages, kept]).encode()).hexdigest()
-    offline = {"build": build, "files": kept, "pages": [p[: -len("index.html")] for p in pages]}
-    site.files |= {path: page.replace(BUILD, build).encode() for path, page in pages.items()}
-    return site.files | {"service-worker.js": _script("service-worker.js", "OFFLINE", offline)}
-
-
-def _add_worker(site: _Site, runtime: Path, engine: bytes) -> str:
-    # Servers disagree on the type of .mjs, and some unpack a .gz on the way.
-    def add(name: str, content: bytes) -> str:
-        return Path(site.add(name, content)).name
-
-    packed = {name: (runtime / f"{name}.gz").read_bytes() for name in COMPRESSED}
-    packed["engine.zip"] = gzip.compress(engine, mtime=0)
-    parts = {
-        "loader": add("pyodide.js", (runtime / "pyodide.mjs").read_bytes()),
-        "module": add("pyodide.asm.js", (runtime / "pyodide.asm.mjs").read_bytes()),
-        "lock": (runtime / "pyodide-lock.json").read_text("utf-8"),
-        "packed": {name: add(f"{name}.bin", content) for name, content in packed.items()},
-        "bytes": sum(map(len, packed.values())),
+    build = xxh3_64_hexdigest(json.dumps([pages, kept]).encode())
+    offline = {"build": build, "files": kept, "pages": list(pages)}
+    return {
+        **site.files,
+        **{
+            f"{path}index.html": page.replace(BUILD, build).encode() for path, page in pages.items()
+        },
+        "service-worker.js": _script("service-worker.js", "OFFLINE", offline),
     }
-    return site.add("worker.js", _script("worker.js", "PARTS", parts))
+
+
+class _Site:
+    """`files` are those that are named by their content."""
+
+    def __init__(
+        self, course: Course, scenes: Mapping[Link, str], runtime: Path, engine: bytes
+    ) -> None:
+        self.course, self.scenes = course, scenes
+        self.files: dict[str, bytes] = {}
+        worker = self._add_worker(runtime, engine)
+        self.top, self.inner = (StaticPages(course, root, worker) for root in ("./", "../"))
+        self.files |= {asset.path: asset.content for asset in self.inner.assets.values()}
+        self.saved = {
+            slug: self._add(f"{slug}.saved.txt", self.inner.unfilled(lesson).encode())
+            for slug, lesson in course.catalog.items()
+        }
+
+    def pages(self) -> dict[str, str]:
+        """By their folders."""
+        stops: dict[str, dict[str, str]] = {slug: {} for slug in self.course.catalog}
+        for lecture in self.course.lectures.values():
+            path = self._add_lecture(lecture)
+            for number, entry in enumerate(lecture.entries, 1):
+                stops[entry.slug][f"{lecture.name}/{number}"] = path
+        pages = {"": self.top.home, "guide/": self.inner.guide}
+        for slug, lesson in self.course.catalog.items():
+            pages[f"{slug}/"] = self.inner.live(
+                lesson,
+                "",
+                self.scenes[Link(slug)],
+                prepared=self._add_scenes(links.of_lesson(lesson)),
+                saved=self.saved[slug],
+                stops=stops[slug],
+            )
+        return pages
+
+    def _add(self, name: str, content: bytes) -> str:
+        path = File(name, lambda: content).path
+        self.files[path] = content
+        return path
+
+    def _add_scenes(self, wanted: Iterable[Link]) -> dict[str, str]:
+        return {
+            link.query: self._add(f"{link.slug}.scene.json", self.scenes[link].encode())
+            for link in wanted
+        }
+
+    def _add_lecture(self, lecture: Lecture) -> str:
+        """Each stop's page, in and out of Present. They have most lines in common."""
+        lines: dict[str, int] = {}
+        pages = {}
+        for number, entry in enumerate(lecture.entries, 1):
+            prepared = self._add_scenes(links.of_stop(self.course, lecture, number))
+            lesson, saved = self.course.catalog[entry.slug], self.saved[entry.slug]
+            for present in (False, True):
+                query = lecture.link(number, present=present).partition("?")[2]
+                page = self.inner.live(lesson, query, "{}", prepared=prepared, saved=saved)
+                numbers = [lines.setdefault(line, len(lines)) for line in page.split("\n")]
+                pages[f"{number}{'/present' * present}"] = numbers
+        content = {"lines": list(lines), "pages": pages, "build": BUILD}
+        return self._add("lecture.json", json.dumps(content, separators=(",", ":")).encode())
+
+    def _add_worker(self, runtime: Path, engine: bytes) -> str:
+        # Servers disagree on the type of .mjs, and some unpack a .gz on the way.
+        def add(name: str, content: bytes) -> str:
+            return Path(self._add(name, content)).name
+
+        packed = {name: (runtime / name).read_bytes() for name in PACKED}
+        packed["engine.zip.zst"] = zstd.compress(engine, ZSTD_LEVEL)
+        parts = {
+            "loader": add("pyodide.js", (runtime / "pyodide.mjs").read_bytes()),
+            "module": add("pyodide.asm.js", (runtime / "pyodide.asm.mjs").read_bytes()),
+            "lock": (runtime / "pyodide-lock.json").read_text("utf-8"),
+            "packed": {name: add(f"{name}.bin", content) for name, content in packed.items()},
+            "bytes": sum(map(len, packed.values())),
+        }
+        return self._add("worker.js", _script("worker.js", "PARTS", parts))
 
 
 def _script(name: str, constant: str, value: object) -> bytes:
-    return f"const {constant} = {json.dumps(value)};\n".encode() + (
-        (ASSETS / "workers" / name).read_bytes()
-    )
-
-
-def _prepared_links(course: Course) -> Iterator[Link]:
-    """The states that a page shows before Python has loaded."""
-    for slug, lesson in course.catalog.items():
-        yield from ((slug, query) for query in _prepared_queries(lesson))
-    for lecture in course.lectures.values():
-        for number, entry in enumerate(lecture.entries, 1):
-            for at_end in (False, True):
-                yield entry.slug, lecture.link(number, at_end).partition("?")[2]
-
-
-def _prepared_queries(lesson: Lesson[Any]) -> Iterator[str]:
-    default = lesson.model()
-    yield from ("", default.query)
-    display = {name: default.state[name] for name in lesson.display}
-    for preset in lesson.presets.values():
-        yield lesson.model(**{**preset, **display}).query
-    for prediction in lesson.predictions:
-        yield from (model.query for model in prediction.models(lesson.model))
-    yield from (task.start for task in lesson.text.goals.values() if task.start)
+    source = (ASSETS / "workers" / name).read_text("utf-8")
+    return f"const {constant} = {json.dumps(value)};\n{source}".encode()

@@ -11,9 +11,8 @@ interface Host {
 
 // The parts of Pyodide and Node.js that are used. Neither is a dependency of the checks.
 interface Pyodide {
-  runPython(code: string): string;
+  runPython(code: string): (content: Uint8Array) => void;
   pyimport(name: string): Record<string, () => unknown>;
-  unpackArchive(content: ArrayBuffer, format: string, options: { extractDir: string }): void;
   mountNodeFS(path: string, hostPath: string): void;
 }
 declare const process: { argv: string[]; exitCode: number; cwd(): string };

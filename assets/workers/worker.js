@@ -8,12 +8,23 @@ const tellAll = (message) => {
   for (const port of waiting) port.postMessage(message);
 };
 
+const UNPACK = `
+import compression.zstd, importlib, io, site, zipfile
+
+def unpack(content):
+    with zipfile.ZipFile(io.BytesIO(compression.zstd.decompress(content.to_bytes()))) as archive:
+        archive.extractall(site.getsitepackages()[0])
+    importlib.invalidate_caches()
+
+unpack
+`;
+
 const fetchFile = fetch.bind(self);
 let arrived = 0;
 let percent = 0;
 
-/** One of the gzipped parts, unpacked. @param {string} name */
-async function unpacked(name) {
+/** One of the packed parts. What is gzipped comes unpacked. @param {string} name */
+async function download(name) {
   const reply = await fetchFile(PARTS.packed[name]);
   if (!reply.ok || !reply.body) throw new Error(`The site answered ${reply.status} for ${name}.`);
   const counter = new TransformStream({
@@ -25,14 +36,14 @@ async function unpacked(name) {
       output.enqueue(piece);
     },
   });
-  return new Response(reply.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const body = reply.body.pipeThrough(counter);
+  return new Response(name.endsWith(".gz") ? body.pipeThrough(new DecompressionStream("gzip")) : body).arrayBuffer();
 }
 
 async function startPython() {
   if (typeof WebAssembly === "undefined") throw new Error("This browser has WebAssembly turned off.");
-  const [wasm, stdlib, ...archives] = ["pyodide.asm.wasm", "python_stdlib.zip", "packages.zip", "engine.zip"].map(
-    unpacked,
-  );
+  const names = ["pyodide.asm.wasm.gz", "python_stdlib.zip.gz", "packages.zip.zst", "engine.zip.zst"];
+  const [wasm, stdlib, ...archives] = names.map(download);
   // Pyodide fetches its two large files itself, and takes no bytes for them.
   self.fetch = async (url) =>
     String(url).endsWith(".wasm")
@@ -52,8 +63,8 @@ async function startPython() {
   }
   const all = Promise.all([load(), Promise.all(archives), wasm, stdlib]);
   const [pyodide, contents] = await /** @type {typeof all} */ (Promise.race([all, refusal]));
-  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  for (const content of contents) pyodide.unpackArchive(content, "zip", { extractDir });
+  const unpack = pyodide.runPython(UNPACK);
+  for (const content of contents) unpack(new Uint8Array(content));
   return /** @type {Host} */ (pyodide.pyimport("mathviz.app.static.host").Host());
 }
 

@@ -1,18 +1,6 @@
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.student import Student
-from tests.serving import launch_chromium
-
-expect.set_options(timeout=15_000)
-
-
-@pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright:
-        chromium = launch_chromium(playwright)
-        yield chromium
-        chromium.close()
 
 
 @pytest.fixture

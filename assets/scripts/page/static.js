@@ -10,7 +10,7 @@ import { pageKeys, withValues } from "#page/address";
  * @property {string} worker
  * @property {string} saved the saved page, without its scripts and fonts
  * @property {Record<string, string>} prepared the scenes that the build made, by their queries
- * @property {Record<string, Config["place"]>} places by "lecture/entry"
+ * @property {Record<string, string>} stops the files of the lectures that stop at this lesson, by "lecture/entry"
  * @property {string[]} keys those of a link that concern the page
  */
 
@@ -20,6 +20,12 @@ const read = (page, id) => JSON.parse(page.getElementById(id)?.textContent ?? "n
 /** @type {(page: Document, id: string, value: object) => void} */
 const write = (page, id, value) =>
   page.getElementById(id)?.replaceChildren(JSON.stringify(value).replaceAll("<", "\\u003c"));
+
+/** Undefined if the file is out of reach. @param {string} url */
+const fetchJson = (url) =>
+  fetch(url)
+    .then((reply) => reply.json())
+    .catch(() => undefined);
 
 /** @returns {Site} */
 export const site = (page = document) => read(page, "site");
@@ -42,9 +48,7 @@ export async function preparedScene(query, { settings }, page = document) {
     JSON.stringify(only(link, Object.keys(settings)), (key, value) => (key === "step" ? "any" : value));
   const [, path] = Object.entries(prepared).find(([other]) => state(other) === state(query)) ?? [];
   if (!path) return;
-  const packed = await fetch(root + path)
-    .then((reply) => reply.json())
-    .catch(() => undefined);
+  const packed = await fetchJson(root + path);
   const { step } = only(query, ["step"]);
   if (!packed || step === undefined || !("step" in settings)) return packed;
   const { reply, blobs } = packed;
@@ -62,19 +66,42 @@ function configure(page, keys, more = {}) {
   write(page, "config", { ...read(page, "config"), pageKeys: keys, ...more });
 }
 
+/** @type {Map<string, { lines: string[], pages: Record<string, number[]>, build: string }>} */
+const lectures = new Map();
+
+/** If the link is to a lecture's stop, put that in the page. @param {Document} page @param {Record<string, string>} keys */
+async function takeStop(page, keys) {
+  const { lecture: name, entry, present } = keys;
+  const { root, build, stops } = site(page);
+  const path = stops[`${name}/${entry}`];
+  const lecture = path && (lectures.get(path) ?? (await fetchJson(root + path)));
+  if (!lecture) return false;
+  lectures.set(path, lecture);
+  const lines = lecture.pages[present === "1" ? `${entry}/present` : entry].map(
+    (/** @type {number} */ i) => lecture.lines[i],
+  );
+  const stop = new DOMParser().parseFromString(lines.join("\n").replaceAll(lecture.build, build), "text/html");
+  page.documentElement.className = stop.documentElement.className;
+  page.body = stop.body;
+  const { place } = read(page, "config");
+  for (const side of ["previous", "next"]) place[side] &&= root + place[side].replace("?", "/?");
+  configure(page, keys, { place });
+  if (page === document) dispatchEvent(new Event("lessonshown"));
+  return true;
+}
+
 /** Make a lesson's page that of a link. @param {Document} page @param {string} url */
 export async function adapt(page, url) {
   if (!site(page)?.prepared) return;
   const query = new URL(url).search.slice(1);
   const keys = only(query, site(page).keys);
-  const place = site(page).places[`${keys.lecture}/${keys.entry}`] ?? null;
-  if (place) Object.assign(page.getElementById("lead") ?? {}, { id: "caption", textContent: place.caption });
-  configure(page, keys, { place });
+  const { settings, layout } = read(page, "scene").reply;
+  const isStop = await takeStop(page, keys);
+  page.documentElement.hidden = false;
+  configure(page, keys);
+  if (!isStop && !Object.keys(only(query, Object.keys(settings))).length) return;
 
-  const { reply } = read(page, "scene");
-  const { settings, layout } = reply;
-  if (!Object.keys(only(query, Object.keys(settings))).length) return;
-  const scene = await preparedScene(query, reply, page);
+  const scene = await preparedScene(query, { settings }, page);
   const empty = { notices: [], plots: [], frames: {}, values: {}, goals: {}, hints: {}, row: 0, final_step: 0 };
   const awaited = { ...empty, type: "Scene", query, settings, layout, cursor: "", needs: "Python" };
   write(page, "scene", scene ?? { blobs: {}, reply: awaited });

@@ -45,6 +45,7 @@ export class Line {
   /** @param {Transport} connect @param {string} root */
   start(connect, root) {
     this.transport = connect(this, root);
+    for (const job of this.user?.waiting.values() ?? []) this.user?.answerAhead(job);
   }
 
   opened() {

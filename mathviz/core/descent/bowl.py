@@ -1,7 +1,7 @@
 """The shape of a squared-error loss, and all that it fixes about plain descent."""
 
 import math
-from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -111,8 +111,19 @@ class Bowl:
         enough = 1
         while enough < COUNTABLE_STEPS and not converged(enough):
             enough *= 10
-        steps = bisect_left(range(enough), True, key=converged)
+        steps = first_step(converged, 0, enough)
         return steps if steps < COUNTABLE_STEPS else None
+
+
+def first_step(holds: Callable[[int], bool], low: int, high: int) -> int:
+    """Bisection for the first step from which a condition holds, or else `high`.
+
+    `bisect` takes no index over 2³¹ in a browser.
+    """
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if holds(middle) else (middle + 1, high)
+    return low
 
 
 def decay(gain: float, steps: int) -> float:

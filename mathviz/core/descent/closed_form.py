@@ -4,7 +4,6 @@ Each step multiplies the distance along an axis of the bowl by 1 − η · curva
 """
 
 import math
-from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,7 @@ import numpy as np
 from mathviz.core.arrays import Array
 from mathviz.core.rounding import round_down
 
-from .bowl import COUNTABLE_STEPS, Bowl, decay
+from .bowl import COUNTABLE_STEPS, Bowl, decay, first_step
 from .convergence import target_excess
 
 
@@ -66,7 +65,7 @@ def fastest_rate(bowl: Bowl, start: Array) -> float:
         left = a * decay(rate * steep, steps) + b * decay(rate * flat, steps)
         return bool(left <= target)
 
-    fewest = bisect_left(range(COUNTABLE_STEPS), True, 1, key=lambda k: arrives(k, best_for(k)))
+    fewest = first_step(lambda k: arrives(k, best_for(k)), 1, COUNTABLE_STEPS)
     exact = best_for(fewest)
     shorter = (round_down(exact, digits) for digits in range(3, 13))
     return next((rate for rate in shorter if arrives(fewest, rate)), exact)
