@@ -10,7 +10,7 @@ _COURSE = {
     "Probability": ["distributions", "bayes"],
     "Linear algebra": ["dot_product", "least_squares"],
     "Descent": ["slope", "loss_bowl", "valley", "gradient", "learning_rate", "optimizers"],
-    "Losses": ["regression_loss", "classification_loss"],
+    "Losses": ["regression_loss", "classification_loss", "logistic_regression"],
     "Regularization": ["overfitting", "l1_l2", "paths", "collinearity", "priors"],
     "Putting it together": ["workbench"],
 }

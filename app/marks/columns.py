@@ -15,13 +15,18 @@ def axes(model: TableModel, points: Points, longest_y: int = 22) -> tuple[Axis, 
     """The axes of these points, by their columns' names if there is a table."""
     if (data := model.dataset) is None:
         return Axis("x"), Axis("y")
-    return _axis(data.names[0], 40, points.x), _axis(data.target, longest_y, points.y)
+    return axis(data.names[0], 40, points.x), axis(data.target, longest_y, points.y)
 
 
-def _axis(name: str, longest: int, values: np.ndarray) -> Axis:
+def shortened(name: str, longest: int) -> str:
+    """A name from a table, on one line of a plot."""
+    name = " ".join(name.split())
+    return marks.literal(name if len(name) <= longest else f"{name[: longest - 1]}…")
+
+
+def axis(name: str, longest: int, values: np.ndarray) -> Axis:
     """Timestamps and the like differ only in their last digits, so ticks count from a base."""
-    title, name = marks.literal(name), " ".join(name.split())
-    name = marks.literal(name if len(name) <= longest else f"{name[: longest - 1]}…")
+    title, name = marks.literal(name), shortened(name, longest)
     low, spread = float(values.min()), float(np.ptp(values))
     if not 0 < 1e4 * spread < abs(low):
         return Axis(name, title=title)

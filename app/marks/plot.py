@@ -80,7 +80,7 @@ def _glyphs(glyphs: tuple[tuple[str, Style], ...]) -> str:
 class Label:
     """Text beside a point, or beside a path's current point.
 
-    The browser finds it a free side, unless it is `fixed` to the first.
+    The browser finds it a free side, unless it is `fixed` to the first. `scale` enlarges it.
     """
 
     text: str
@@ -92,6 +92,7 @@ class Label:
     fixed: bool = False
     spoiler: bool = False
     z: np.ndarray | None = None
+    scale: float = 1
 
 
 @dataclass(frozen=True)

@@ -183,6 +183,7 @@ export interface Label {
   fixed: boolean;
   spoiler: boolean;
   z: Column | null;
+  scale: number;
 }
 export interface Handle {
   gesture: string;

@@ -85,7 +85,7 @@ def elastic_net(X: Array, y: Array, lams: Array, rho: float) -> Array:
         squares = 2 * lams[k] * (1 - rho)
         if squares > 1e-13 * H.max():  # A smaller λ is lost in round-off.
             penalized = H + squares * np.eye(len(w))
-            w = weights[k] = _feature_sign_search(penalized, c, lams[k] * rho, w)
+            w = weights[k] = feature_sign_search(penalized, c, lams[k] * rho, w)
     return weights
 
 
@@ -107,7 +107,7 @@ def fit_pair(G: list[list[float]], c: list[float], lam: float, rho: float) -> tu
     return (a / d1, 0.0) if a * a / d1 >= (1 - 1e-12) * b * b / d2 else (0.0, b / d2)
 
 
-def _feature_sign_search(H: Array, c: Array, price: float, w: Array) -> Array:
+def feature_sign_search(H: Array, c: Array, price: float, w: Array) -> Array:
     """Minimize ½ wᵀHw − cᵀw + price Σ|w|, starting from w.
 
     An active-set method, after the feature-sign search of Lee, Battle, Raina and Ng (2006).

@@ -6,7 +6,7 @@ import { arrowhead, at } from "#plot/reveal";
 /** @import { Handle, Label } from "#messages" */
 /** @import { Frame, Look, Measure, Point } from "#plot/types" */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box its middle and its size */
-/** @typedef {Box & {text: string, role: string, leader: Point[]}} Placed */
+/** @typedef {Box & {text: string, role: string, scale: number, leader: Point[]}} Placed */
 
 /** @type {Record<string, Point>} */
 const SIDES = { right: [1, 0], left: [-1, 0], above: [0, -1], below: [0, 1], center: [0, 0] };
@@ -85,7 +85,7 @@ export function placeLabels(labels, handles, position, frame, zoom, measure) {
   ].filter(({ x, y }) => Number.isFinite(x + y));
 
   const choices = anchors.map(({ label, text, pixel }) => {
-    const [width, height] = [measure(text, labelFont(zoom)) + 4, 16 * zoom];
+    const [width, height] = [measure(text, labelFont(zoom * label.scale)) + 4, 16 * zoom * label.scale];
     const preferred = label.sides.map((side) => SIDES[side]);
     return (label.fixed ? preferred.slice(0, 1) : [...preferred, ...AROUND]).map(([u, v]) => {
       const gap = label.gap * zoom * (u && v ? 0.7 : 1);
@@ -118,7 +118,8 @@ export function placeLabels(labels, handles, position, frame, zoom, measure) {
   }
   return anchors.map(({ label, text, pixel }, i) => {
     const box = boxes[i] ?? choices[i][0];
-    return { ...box, text, role: label.role, leader: label.fixed ? [] : leader(pixel, box, label.gap * zoom) };
+    const { role, scale } = label;
+    return { ...box, text, role, scale, leader: label.fixed ? [] : leader(pixel, box, label.gap * zoom) };
   });
 }
 
@@ -138,13 +139,14 @@ export function paintLabels(context, placed, { colors, zoom }) {
     context.lineTo(...leader[1]);
     context.stroke();
   }
-  Object.assign(context, { font: labelFont(zoom), textAlign: "center", textBaseline: "alphabetic" });
+  Object.assign(context, { textAlign: "center", textBaseline: "alphabetic" });
   Object.assign(context, { strokeStyle: colors.surface, lineWidth: 3 * zoom, lineJoin: "round" });
   const drop = 4.5 * zoom; // from the middle to the baseline
-  for (const { text, x, y } of placed) context.strokeText(text, x, y + drop);
-  for (const { text, role, x, y } of placed) {
-    context.fillStyle = colors[role];
-    context.fillText(text, x, y + drop);
+  for (const paint of [context.strokeText, context.fillText]) {
+    for (const { text, role, scale, x, y } of placed) {
+      Object.assign(context, { font: labelFont(zoom * scale), fillStyle: colors[role] });
+      paint.call(context, text, x, y + drop * scale);
+    }
   }
   context.restore();
 }

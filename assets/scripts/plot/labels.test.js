@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { overlap, placeLabels } from "#plot/labels";
 
 const frame = { x: [0, 1], y: [0, 1], log: [false, false], equal: false, left: 50, top: 6, width: 300, height: 200 };
-const label = (text, x, y, more) => ({ text, x: [x], y: [y], sides: ["right", "above"], gap: 9, ...more });
+const label = (text, x, y, more) => ({ text, x: [x], y: [y], sides: ["right", "above"], gap: 9, scale: 1, ...more });
 const place = (labels, handles = [], position = 0) =>
   placeLabels(labels, handles, position, frame, 1, (text) => 7 * text.length);
 

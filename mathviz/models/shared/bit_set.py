@@ -9,7 +9,7 @@ _VERSION = "1."
 
 
 class BitSet(param.Parameter[tuple[int, ...]]):
-    """Rising whole numbers below `count`. In a link: a version, then one bit for each, in base64."""
+    """Rising whole numbers below `count`. In a link: a version, then a bit for each in base64."""
 
     __slots__ = ("count",)
 

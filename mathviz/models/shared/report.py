@@ -60,7 +60,7 @@ def _findings(
     if not regression.variance:
         yield Finding("constant_target", "The target is constant: there is nothing to fit.", "")
     if is_binary(dataset.y):
-        yield Finding("binary_target", _binary_target(dataset, fit), "classification-loss")
+        yield Finding("binary_target", _binary_target(dataset, fit), "logistic-regression")
     if not regression.varies.all():
         message = "A constant feature cannot be told from the intercept, and gets the weight 0."
         yield Finding("constant_feature", message, "collinearity")

@@ -1,0 +1,1 @@
+"""Logistic regression, and the measures by which a classifier is judged."""
