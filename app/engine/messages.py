@@ -22,12 +22,14 @@ class Open:
     """Take up a lesson that the page already shows. `has` names the blobs that it holds.
 
     `goal` is that of a lecturer's own task, if the page sets one: its name and its condition.
+    `history` is that of the page's scene.
     """
 
     lesson: str
     query: str = ""
     has: tuple[str, ...] = ()
     goal: tuple[str, str] | None = None
+    history: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,7 @@ class Scene:
     goals: Mapping[str, np.ndarray] = field(default_factory=dict)
     values: Mapping[str, Any] = field(default_factory=dict)
     frames: Mapping[str, np.ndarray] = field(default_factory=dict)
+    history: np.ndarray | None = None
     row: int = 0
     final_step: int = 0
     plots: Sequence[Any] = ()

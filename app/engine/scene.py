@@ -35,6 +35,7 @@ def scene_of(lesson: Lesson[Any], model: Model, tables: VisitorTables | None = N
         goals={name: task.goal.is_met(columns) for name, task in text.goals.items()},
         values=model.values,
         frames=model.frames,
+        history=model.history,
         row=model.cursor_row,
         final_step=model.final_step,
         plots=[_plot(p) if isinstance(p, Plot) else vars(p) for p in picture.plots],

@@ -7,6 +7,8 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote_plus
 
+import numpy as np
+
 from mathviz.data.tables.table import TableError
 from mathviz.models.shared.base import Model, Refused
 from mathviz.models.shared.own_table import TableModel
@@ -91,6 +93,7 @@ class Visit:
         self.tables.close()  # The page sends its table to each lesson that uses it.
         self.lesson = self.catalog[request.lesson]
         self.model, _ = self.lesson.model.from_query(request.query)
+        self.model.restore_history(np.nan_to_num(request.history))
         self._packer = Packer(request.has)
         if request.goal:
             name, condition = request.goal

@@ -8,6 +8,7 @@ export interface Open {
   query?: string;
   has?: Array<string>;
   goal?: [string, string] | null;
+  history?: Array<number>;
 }
 export interface Load {
   type: "Load";
@@ -65,6 +66,7 @@ export interface Scene {
   goals: Record<string, Column>;
   values: Record<string, any>;
   frames: Record<string, Column>;
+  history: Column | null;
   row: number;
   final_step: number;
   plots: Array<any>;

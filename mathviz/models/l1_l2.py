@@ -111,6 +111,14 @@ class L1L2(Model):
             return "no_budget"
         return "zero1" if w[0] == 0 else "zero2" if w[1] == 0 else "both"
 
+    @property
+    def history(self) -> np.ndarray:
+        return np.array(self.tried, dtype=float).ravel()
+
+    def restore_history(self, numbers: np.ndarray) -> None:
+        pairs = np.clip(numbers, *self.settings()["w1"].bounds).tolist()
+        self.tried = tuple(zip(pairs[::2], pairs[1::2], strict=False))[-500:]
+
     @gesture
     def move_best(self, w1: float, w2: float) -> None:
         if not self.tried:  # The opening position was in the tally, and stays in it.

@@ -1,6 +1,22 @@
+import re
+
 import pytest
 
-from tests.browser.student import Student
+from tests.browser.relay import Relay
+from tests.browser.student import LINK, Student
+from tests.serving import launch_chromium
+
+expect.set_options(timeout=15_000)
+# What Chromium itself says about a failed connection
+EXPECTED = re.compile("WebSocket connection to|Failed to load resource")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = launch_chromium(playwright)
+        yield chromium
+        chromium.close()
 
 
 @pytest.fixture
@@ -18,3 +34,27 @@ def visit(browser, site):
     for student in students:
         student.page.context.close()
     assert faults == []
+
+
+@pytest.fixture
+def seat(browser):
+    """Seats students. A failed connection is all that their consoles may mention."""
+    students = []
+
+    def add(site, link=LINK):
+        students.append(Student(browser, site))
+        if link:
+            students[-1].open(link)
+        return students[-1]
+
+    yield add
+    faults = [fault for s in students for fault in s.faults if not EXPECTED.search(fault)]
+    for student in students:
+        student.page.context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def relay(site):
+    with Relay(site) as relay:
+        yield relay

@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import time
 from contextlib import suppress
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 from urllib.parse import urlsplit
@@ -13,6 +14,7 @@ class Relay(ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 64
     down = False
+    speed = 0  # bytes a second, if it is limited
     websockets = "pass"  # or "refuse", or "swallow"
 
     def __init__(self, site):
@@ -44,6 +46,13 @@ class _Connection(BaseRequestHandler):
             self.carry(self.request, upstream)
             back.join()
 
+    def send(self, sink, data):
+        if not (speed := self.server.speed):
+            return sink.sendall(data)
+        for start in range(0, len(data), 500):
+            sink.sendall(data[start : start + 500])
+            time.sleep(500 / speed)
+
     def carry(self, source, sink):
         with suppress(OSError):
             while data := source.recv(2**16):
@@ -53,7 +62,7 @@ class _Connection(BaseRequestHandler):
                     break
                 self.dead = self.dead or blocked or self.server.down
                 if not self.dead:
-                    sink.sendall(data)
+                    self.send(sink, data)
         with suppress(OSError):
             if not self.dead:
                 sink.shutdown(socket.SHUT_RDWR)

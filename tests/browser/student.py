@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
+LINK = "/loss-bowl?rate=0.11&w0=3&w1=3&step=0"
 LAPTOP = {"viewport": {"width": 1366, "height": 700}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 GARBAGE = re.compile(

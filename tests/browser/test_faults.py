@@ -4,42 +4,14 @@ import re
 import time
 from urllib.parse import urlsplit
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.relay import Relay
-from tests.browser.student import Student
+from tests.browser.student import LINK
 from tests.serving import running_server
 
-LINK = "/loss-bowl?rate=0.11&w0=3&w1=3&step=0"
 SLOW = 90_000  # ms, for what includes a server's start
-# What Chromium and Bokeh themselves say about a failed connection
-EXPECTED = re.compile("WebSocket connection to|Failed to connect to Bokeh|Failed to load resource")
-
-
-@pytest.fixture
-def seat(browser):
-    """Seats students. A failed connection is all that their consoles may mention."""
-    students = []
-
-    def add(site, link=LINK):
-        students.append(Student(browser, site))
-        if link:
-            students[-1].open(link)
-        return students[-1]
-
-    yield add
-    faults = [fault for s in students for fault in s.faults if not EXPECTED.search(fault)]
-    for student in students:
-        student.page.context.close()
-    assert faults == []
-
-
-@pytest.fixture
-def relay(site):
-    with Relay(site) as relay:
-        yield relay
 
 
 def notice(student):
@@ -131,29 +103,92 @@ def test_the_server_restarts(seat):
     assert not student.page.evaluate("window.blamed")
 
 
-@pytest.fixture(scope="module")
+def test_an_answer_that_is_still_arriving_is_not_a_lost_line(seat, relay):
+    student, sockets, pieces = seat(relay.url, link=None), [], []
+    student.page.on("websocket", sockets.append)
+    student.open("/paths")
+    sockets[0].on("framereceived", pieces.append)
+    student.type("noise", 2)
+    relay.speed, began = sum(map(len, pieces)) // 10, time.monotonic()
+    student.type("noise", 3)
+    assert time.monotonic() - began > 8  # the page's patience
+    assert (student.link["noise"], len(sockets)) == ("3", 1)
+
+
+def test_the_tally_survives_a_reconnection(seat, relay):
+    student = seat(relay.url, "/l1-l2")
+    handle = student.page.locator(".handle").first
+
+    def move():
+        box = handle.bounding_box()
+        start = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        student.drag(start, (start[0], start[1] - 15))
+
+    move()
+    move()
+    expect(student.page.locator("#plots")).to_contain_text("of 3")
+    with student.page.expect_websocket():
+        relay.cut()
+    student.rest()
+    move()
+    expect(student.page.locator("#plots")).to_contain_text("of 4")
+
+
+def test_without_the_server_the_page_does_what_it_can_and_says_what_waits(seat, relay):
+    student = seat(relay.url)
+    page = student.page
+    page.context.set_offline(True)
+    expect(notice(student)).to_be_visible()
+
+    page.click("#open-share")
+    expect(page.locator("#no-qr")).to_contain_text("The QR code needs the server")
+    expect(page.locator("#snippet")).to_have_value(re.compile("<iframe .*rate=0.11"))
+    page.keyboard.press("Escape")
+
+    page.click("#open-export")
+    for kind in ("SVG", "PNG", "CSV"):
+        with page.expect_download() as download:
+            page.locator("#downloads").get_by_text(kind).first.click()
+        assert download.value.path().stat().st_size > 100
+    page.click("#save")
+    expect(page.locator("#notices")).to_contain_text("That needs the server")
+
+
+def test_the_clicker_stays_in_a_lecture_whose_server_is_gone(seat, relay):
+    student = seat(relay.url, "/")
+    student.page.locator("a[href*='lecture=']").first.click()
+    student.rest()
+    relay.down = True
+    relay.cut()
+    expect(notice(student)).to_be_visible()
+    waits = student.page.get_by_text("That page needs the server")
+    for _ in range(60):
+        student.page.keyboard.press("PageDown")
+        if waits.count():
+            break
+    expect(waits).to_be_visible()
+    expect(student.page.locator("#plots canvas").first).to_be_visible()
+
+    entry = int(student.link["entry"])
+    relay.down = False
+    relay.cut()
+    expect(notice(student)).to_have_count(0, timeout=SLOW)
+    student.page.keyboard.press("PageDown")
+    expect(student.page).to_have_url(re.compile(f"entry={entry + 1}"))
+
+
+@pytest.fixture
 def small_hall():
     with running_server("--workers", "2", "--max-visitors", "2") as server:
+        server.wait_for_workers()
         yield server
 
 
-def workers(server):
-    return [
-        p
-        for p in psutil.Process(server.process.pid).children()
-        if "--multiprocessing-fork" in p.cmdline()
-    ]
-
-
 def seat_one_at_each_worker(seat, server):
-    """A worker that is stopped takes no connection, so the other gets the student."""
     students = []
-    for other in reversed(workers(server)):
-        other.suspend()
-        try:
+    for worker in server.workers():
+        with server.only(worker):
             students.append(seat(server.url))
-        finally:
-            other.resume()
     return students
 
 
@@ -165,18 +200,39 @@ def test_a_full_room_counts_all_workers_and_lets_the_next_one_in(seat, small_hal
         expect(late.page.get_by_role("heading")).to_have_text("The room is full")
     assert retry.value.status == 503
 
-    inside.type("rate", 0.05)
-    with inside.page.expect_navigation():
-        inside.page.locator("a[href$='/valley']:visible").first.click()
+    sockets = []
+    inside.page.on("websocket", sockets.append)
+    inside.page.click(".menu summary")
+    inside.page.click(".menu a[href$='/paths']")
+    expect(inside.page).to_have_url(re.compile("/paths"))
+    inside.type("noise", 2)
+    assert sockets == []
+
+    assert inside.page.reload().status == 503
     inside.rest()
+    inside.type("noise", 3)
+    assert inside.link["noise"] == "3"
+    expect(late.page.get_by_role("heading")).to_have_text("The room is full")
 
     leaving.page.close()
+    expect(late.status).to_be_visible(timeout=SLOW)
     late.rest()
     assert late.link["rate"] == "0.11"
 
 
+def test_a_visitor_in_a_full_room_is_back_at_once_after_a_drop(seat):
+    with running_server("--max-visitors", "1") as server, Relay(server.url) as relay:
+        student = seat(relay.url)
+        relay.down = True  # so the server does not hear that the first socket is gone
+        student.page.evaluate("dispatchEvent(new Event('offline'))")
+        student.page.wait_for_timeout(100)
+        relay.down = False
+        student.type("rate", 0.05)
+        assert student.link["rate"] == "0.05"
+
+
 def test_a_worker_dies(seat, small_hall):
-    doomed, survivor = workers(small_hall)
+    doomed, _ = small_hall.workers()
     unlucky, lucky = seat_one_at_each_worker(seat, small_hall)
     unlucky.choose("Centered")
     before, new_sockets = state(unlucky), []
@@ -186,13 +242,7 @@ def test_a_worker_dies(seat, small_hall):
     lucky.type("rate", 0.05)
     assert_comes_back(unlucky, before)
     assert (lucky.link["rate"], new_sockets, lucky.faults) == ("0.05", [], [])
-    assert re.fullmatch(r".* Worker \d ended with code -9; replacing it\n", small_hall.log())
-
-    for student in (unlucky, lucky):
-        student.page.close()
-    survivor.suspend()  # Only the replacement can answer now.
-    try:
-        newcomer = seat(small_hall.url, link=None)
-        assert newcomer.page.goto(small_hall.url + "/healthz", timeout=SLOW).ok
-    finally:
-        survivor.resume()
+    while len(small_hall.workers()) < 2:
+        time.sleep(0.1)
+    small_hall.wait_for_workers()
+    assert re.fullmatch(r".* Worker \d ended, and was replaced\n", small_hall.log())

@@ -109,3 +109,16 @@ def test_a_request_is_checked_where_it_enters():
 def test_the_scripts_types_follow_the_declarations():
     for path, text in generated().items():
         assert path.read_text("utf-8") == text, "Run: python -m tools.script_types"
+
+
+def test_a_new_visit_takes_up_the_tally_of_the_page():
+    first, second = Visit(LESSONS), Visit(LESSONS)
+    first.answer(m.Open("l1-l2"))
+    for w2 in (0.1, 2.0):
+        first.answer(m.Gesture("move_best", (2.5, w2)))
+        scene = first.answer(m.Gesture("count"))
+    second.answer(m.Open("l1-l2", scene.query, history=tuple(scene.history)))
+    assert second.answer(m.Refresh()).values["lasso_tried"] == scene.values["lasso_tried"] == 3
+
+    second.answer(m.Open("l1-l2", history=(float("nan"), 1e300, 1.0)))
+    assert second.answer(m.Refresh()).notices == []

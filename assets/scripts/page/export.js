@@ -11,6 +11,7 @@ import { repack } from "#transport/wire";
 /** @import { Page } from "#page/lesson" */
 /** @typedef {() => BlobPart | Promise<BlobPart>} Producer */
 
+const NEEDS_SERVER = "That needs the server. Try again when the connection is back.";
 const dialog = () => byId("export", HTMLDialogElement);
 
 /** @type {(name: string, produce: Producer) => Promise<void>} */
@@ -46,7 +47,7 @@ function row(title, file, producers) {
 
 async function fromServer() {
   const reply = await fetch(`${location.pathname}/saved?${pageKeys}`).catch(() => null);
-  if (!reply?.ok) throw new Error("That needs the server, which does not answer.");
+  if (!reply?.ok) throw new Error(NEEDS_SERVER);
   return reply.text();
 }
 
@@ -55,6 +56,7 @@ async function fromServer() {
  * @param {Page} page
  */
 async function savedPage(page) {
+  if (page.connection.line.trouble === "gone") throw new Error(NEEDS_SERVER);
   const html = await (page.connection.line.transport?.savedPage ?? fromServer)();
   const scene = repack({ row: page.player.step, notices: [] }).replaceAll("<", "\\u003c");
   return html.replace(/(<script type="application\/json" id="scene">).*?(?=<\/script>)/s, (_, tag) => tag + scene);
@@ -62,6 +64,7 @@ async function savedPage(page) {
 
 /** @param {Page} page */
 async function cleanedTable(page) {
+  if (page.connection.line.trouble) throw new Error(NEEDS_SERVER);
   const reply = await page.connection.ask({ type: "ExportTable" });
   if (reply.type !== "Csv") throw new Error(reply.type === "Problem" ? reply.message : "");
   return reply.text;

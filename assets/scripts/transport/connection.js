@@ -110,6 +110,7 @@ export class Connection {
       query: this.page.query(),
       has: held(),
       goal: config.place?.goal,
+      history: Array.from(this.page.scene.history ?? [], Number),
     });
   }
 

@@ -109,6 +109,14 @@ class Model(param.Parameterized):
                     notices.append(f"Ignored {name}={shown}: {cause}")
         return notices
 
+    @property
+    def history(self) -> np.ndarray | None:
+        """Numbers that gestures have gathered, such as a tally, and that no link holds."""
+        return None
+
+    def restore_history(self, numbers: np.ndarray) -> None:
+        """Take back a `history`, flattened, which the page kept through a reconnection."""
+
     @cached_property
     def values(self) -> Values:
         """The numbers and the names of phrases that hold for the whole state."""
