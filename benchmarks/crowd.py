@@ -6,7 +6,7 @@ import random
 import threading
 import time
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import cycle
@@ -16,6 +16,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.visitor import Visitor
 from tests.serving import launch_chromium
 
+Spans = Mapping[str, Mapping[str, tuple[float, float]]]
 CLASS = 300
 # What visitors change, and within which span. Values are random, so no cache can answer them.
 SETTINGS = {
@@ -23,6 +24,12 @@ SETTINGS = {
     "valley": {"rate": (0.01, 0.1), "offset": (0.0, 3.0)},
     "l1-l2": {"budget": (0.2, 2.5), "correlation": (-0.9, 0.9)},
     "paths": {"rho": (0.1, 0.9), "noise": (1.0, 8.0)},
+}
+TABLE_SETTINGS = {
+    "workbench": {"rate": (0.01, 0.3)},
+    "paths": {"lam": (0.01, 1.0)},
+    "loss-bowl": {"rate": (0.01, 0.3)},
+    "overfitting": {"lam": (0.001, 1.0)},
 }
 
 
@@ -56,12 +63,14 @@ class Crowd:
         times = [time.monotonic() + self.random.uniform(0, within) for _ in range(size)]
         await asyncio.gather(*map(one, cycle(SETTINGS), times))
 
-    async def work(self, every: float, lasting: float) -> None:
+    async def work(self, every: float, lasting: float, settings: Spans = SETTINGS) -> None:
         async def one(visitor: Visitor, slug: str) -> None:
             due = began + self.random.uniform(0, every)
-            while max(due, time.monotonic()) < began + lasting:
+            while max(due, time.monotonic()) < self._end:
                 await asyncio.sleep(due - time.monotonic())
-                name, span = self.random.choice(list(SETTINGS[slug].items()))
+                if not self._end:
+                    return
+                name, span = self.random.choice(list(settings[slug].items()))
                 value = self.random.uniform(*span)
                 try:
                     scene = await visitor.change(name, repr(value))
@@ -74,7 +83,12 @@ class Crowd:
                 due += every
 
         began = time.monotonic()
+        self._end = began + lasting
         await asyncio.gather(*map(one, self.visitors, self.visitors.values(), strict=True))
+
+    def stop(self) -> None:
+        """End the `work` early."""
+        self._end = 0
 
     async def leave(self) -> None:
         for visitor in self.visitors:

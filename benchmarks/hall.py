@@ -1,27 +1,29 @@
 """A lecture hall arrives at a server on this machine, with one real browser among the crowd.
 
-uv run python -m benchmarks.hall [must] [aim] [memory] [open] [full] [tenfold] [--workers N]
+uv run python -m benchmarks.hall [must aim memory open full tenfold uploads] [--workers N]
 """
 
 import argparse
 import asyncio
 import random
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import cycle
+from urllib.parse import urlsplit
 
 import psutil
 
-from benchmarks.crowd import CLASS, SETTINGS, Crowd, ms, onlooker, percentile
-from benchmarks.visitor import TurnedAway, Visitor, fetch
+from benchmarks.crowd import CLASS, SETTINGS, TABLE_SETTINGS, Crowd, ms, onlooker, percentile
+from benchmarks.visitor import TurnedAway, Visitor, fetch, table_file
 from mathviz.app.cli.serve import allow_many_connections
-from tests.serving import running_server
+from tests.serving import Server, running_server
 
 
 class Hall:
-    def __init__(self, url: str, pid: int) -> None:
-        self.url = url
-        parent = psutil.Process(pid)
+    def __init__(self, server: Server) -> None:
+        self.url = server.url
+        parent = psutil.Process(server.process.pid)
         self.processes = [parent, *parent.children()]
 
     def cpu(self) -> float:
@@ -36,7 +38,8 @@ class Hall:
 @contextmanager
 def hall(workers: int, places: int) -> Iterator[Hall]:
     with running_server("--workers", str(workers), "--max-visitors", str(places)) as server:
-        yield Hall(server.url, server.process.pid)
+        server.wait_for_workers()
+        yield Hall(server)
         if log := server.log():
             print(f"\nThe server logged:\n\n```\n{log[:2000]}```")
 
@@ -176,13 +179,72 @@ async def tenfold(workers: int) -> None:
         await crowd.leave()
 
 
-SCENARIOS = {
+async def uploads(workers: int, size: int = CLASS) -> None:
+    """A quarter upload 1 MB at once. A twentieth have a table already. Then the server restarts."""
+    table(f"{size} visitors, {size // 4} uploads at once, and a restart", "what", "measured")
+    files = [table_file(6000, 20, seed) for seed in range(size // 4 + size // 20)]
+    with hall(workers, 500) as server:
+        crowd, bystanders = Crowd(server.url), Crowd(server.url)
+        await crowd.arrive(size - len(files), within=size / 30)
+        slugs = cycle(TABLE_SETTINGS)
+        owners = [await Visitor(server.url, f"/{next(slugs)}").open() for _ in files]
+        for owner in owners[size // 4 :]:
+            await owner.upload(files.pop())
+            bystanders.visitors[owner] = owner.slug
+
+        cpu, began = server.cpu(), time.monotonic()
+        moves = asyncio.gather(
+            crowd.work(every=5, lasting=600),
+            bystanders.work(every=1, lasting=600, settings=TABLE_SETTINGS),
+        )
+        waits = await _times(began, map(Visitor.upload, owners, files, strict=False))
+        crowd.stop()
+        bystanders.stop()
+        await moves
+        row("upload to first plot, ms (median / 95% / worst)", spread(waits))
+        row("meanwhile, answers to those with a table, ms (the same)", spread(bystanders.answers))
+        row("and to the others, ms (the same)", spread(crowd.answers))
+        row("failures", dict(crowd.failures + bystanders.failures) or 0)
+        row("server", f"{server.cpu() - cpu:.1f} s of CPU, {server.memory():.0f} MB")
+        stopped = time.monotonic()
+    row("SIGTERM to exit, ms", ms(time.monotonic() - stopped))
+    await restart(server.url, workers, [*crowd.visitors, *owners])
+
+
+async def restart(url: str, workers: int, visitors: list[Visitor]) -> None:
+    async def come_back(visitor: Visitor) -> None:
+        before = visitor.query
+        if (await visitor.come_back())["needs"] or before not in ("", visitor.query):
+            raise ValueError(f"A visitor of {visitor.slug} came back in another state.")
+
+    waits = asyncio.create_task(_times(time.monotonic(), map(come_back, visitors)))
+    with ExitStack() as stack:
+        starting = running_server("--workers", str(workers), port=urlsplit(url).port)
+        server = await asyncio.to_thread(stack.enter_context, starting)
+        row("restart to own state, ms (median / 95% / worst)", spread(await waits))
+        row("server", f"{Hall(server).cpu():.1f} s of CPU since its start")
+        row("visitors at each worker", [len(w.net_connections()) - 1 for w in server.workers()])
+        row("log", server.log() or "empty")
+        for visitor in visitors:
+            visitor.close()
+
+
+async def _times(began: float, jobs: Iterable[Awaitable[object]]) -> list[float]:
+    async def timed(job: Awaitable[object]) -> float:
+        await job
+        return time.monotonic() - began
+
+    return await asyncio.gather(*map(timed, jobs))
+
+
+SCENARIOS: dict[str, Callable[[int], Awaitable[None]]] = {
     "must": must,
     "aim": aim,
     "memory": memory,
     "open": opening,
     "full": full,
     "tenfold": tenfold,
+    "uploads": uploads,
 }
 
 

@@ -5,12 +5,12 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 from playwright.sync_api import Browser, sync_playwright
 
 from tests.serving import launch_chromium, running_server
 
 from .timing import Timed, print_table
+from .visitor import table_file
 
 SIZES = (1_000, 10_000, 100_000)
 COLUMNS = 20
@@ -33,15 +33,6 @@ _ACCEPT = """() => {
     new MutationObserver(() => button.hidden || button.click()).observe(button, {attributes: true});
     addEventListener("change", () => { watch.chosen ??= performance.now(); }, true);
 }"""
-
-
-def write_table(path: Path, rows: int) -> Path:
-    rng = np.random.default_rng(rows)
-    X = rng.normal(size=(rows, COLUMNS - 1))
-    y = X @ rng.normal(size=COLUMNS - 1) + rng.normal(size=rows)
-    header = ",".join([*(f"x{j}" for j in range(1, COLUMNS)), "y"])
-    np.savetxt(path, np.c_[X, y], "%.5f", ",", header=header, comments="")
-    return path
 
 
 def upload(timed: Timed, file: Path, idle: int) -> tuple[float, ...]:
@@ -76,7 +67,7 @@ def move(timed: Timed, slug: str) -> tuple[float, float]:
 
 def measure(browser: Browser, folder: Path) -> Iterator[tuple[object, ...]]:
     for rows in (0, *SIZES):
-        file = write_table(folder / "table.csv", rows)
+        (file := folder / "table.csv").write_bytes(table_file(rows, COLUMNS))
         with running_server() as server:  # A fresh one, so that its memory is this size's.
             idle = 0
             for slug in LESSONS:

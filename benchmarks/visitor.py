@@ -3,14 +3,21 @@
 import asyncio
 import gzip
 import json
+import random
 import re
+from base64 import b64encode
+from contextlib import suppress
 from dataclasses import dataclass
+from io import BytesIO
+from itertools import count
 from typing import Any
 from urllib.parse import urlsplit
 
-from websockets import ClientConnection, ConnectionClosed, connect
+import numpy as np
+from websockets import ClientConnection, ConnectionClosed, InvalidHandshake, connect
 
 PATIENCE = 60  # seconds
+PIECE = 600_000  # bytes of a file, as the page sends them
 RETURNING = {"Mathviz-Returning": "1"}
 
 
@@ -42,8 +49,19 @@ async def fetch(url: str, **headers: str) -> Response:
         writer.close()
 
 
+def table_file(rows: int, columns: int, seed: int = 0) -> bytes:
+    """A CSV file whose last column follows from the others."""
+    rng = np.random.default_rng([rows, seed])
+    X = rng.normal(size=(rows, columns - 1))
+    y = X @ rng.normal(size=columns - 1) + rng.normal(size=rows)
+    header = ",".join([*(f"x{j}" for j in range(1, columns)), "y"])
+    np.savetxt(file := BytesIO(), np.c_[X, y], "%.5f", ",", header=header, comments="")
+    return file.getvalue()
+
+
 class Visitor:
     socket: ClientConnection
+    file = b""
 
     def __init__(self, site: str, link: str) -> None:
         self.site, self.link = site, link
@@ -87,7 +105,9 @@ class Visitor:
                     line += await self.socket.recv(decode=True)
         except ConnectionClosed:
             raise TurnedAway(self.socket.close_code) from None
-        return json.loads(line)["reply"]
+        reply = json.loads(line)["reply"]
+        self.query = reply.get("query", self.query)
+        return reply
 
     async def send(self, kind: str, **fields: Any) -> None:
         try:
@@ -101,6 +121,31 @@ class Visitor:
 
     async def change(self, setting: str, text: str) -> Any:
         return await self.ask("Change", name=setting, text=text)
+
+    async def upload(self, file: bytes) -> Any:
+        """Gives the table's first scene."""
+        self.file = file
+        name = await self._send_file()
+        return await self.ask("Load", query=f"table={name}", gesture="suit_table")
+
+    async def _send_file(self) -> str:
+        for offset in range(0, len(self.file), PIECE):
+            piece = b64encode(self.file[offset : offset + PIECE]).decode()
+            await self.ask("TablePiece", offset=offset, piece=piece)
+        if (preview := await self.ask("ReadTable"))["type"] == "Problem":
+            raise ValueError(preview["message"])
+        return str(preview["table"])
+
+    async def come_back(self) -> Any:
+        """Retry as the page does after a loss, send the table again, and give the scene."""
+        for failures in count():
+            await asyncio.sleep(min(0.4 * 2**failures, 3) * random.uniform(0.5, 1.5))
+            with suppress(OSError, InvalidHandshake, TurnedAway):
+                await self.connect(returning=True)
+                break
+        if self.file:
+            await self._send_file()
+        return await self.ask()
 
     def close(self) -> None:
         """Leave at once, with no closing handshake to wait for."""

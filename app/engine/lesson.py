@@ -15,7 +15,7 @@ from ..marks.plot import Plot
 from ..marks.table import Table
 from .text import NumberQuestion, Question, Task, Text, parse_text
 
-Weight = Literal["light", "heavy", "table"]
+Weight = Literal["light", "heavy", "table", "fit", "read"]
 Settings = Mapping[str, Any]
 
 

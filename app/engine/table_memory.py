@@ -18,6 +18,7 @@ class _Entry:
     size: int
     is_shared: bool
     users: int = 0
+    uses: int = 0
 
 
 class TableMemory:
@@ -33,8 +34,11 @@ class TableMemory:
         needed = size - SHARED_ALLOWANCE * is_shared
         with self._lock:
             if size > 0 and needed > self._free:
-                for key in [key for key, entry in self._entries.items() if not entry.users]:
-                    self._free += self._entries.pop(key).size
+                # The least used go first, and of those the newest, which may hold older ones.
+                newest_first = reversed(self._entries.items())
+                for key, entry in sorted(newest_first, key=lambda item: item[1].uses):
+                    if not entry.users and needed > self._free:
+                        self._free += self._entries.pop(key).size
                 if needed > self._free:
                     raise TableError("The server has no room for this table now. Try again later.")
             self._free -= size
@@ -59,6 +63,7 @@ class TableMemory:
                     self.take(size, is_shared)
                 entry = self._entries.setdefault(key, _Entry(made, size, is_shared))
                 entry.users += 1
+        entry.uses += 1
         value: T = entry.value
         return value
 

@@ -3,7 +3,7 @@
 import csv
 from base64 import b64decode
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 
 from mathviz.data.dataset import Dataset
@@ -18,8 +18,6 @@ from .messages import ColumnPreview, ExtraRow, Preview
 from .table_memory import TableMemory
 
 OWN = "mine:"  # followed by a fingerprint of the file
-# A data set's fits keep scaled copies of its rows for a while.
-_COPIES = 3
 # About what a data set or a table takes besides its numbers.
 _OVERHEAD = 20_000
 
@@ -88,7 +86,7 @@ class VisitorTables:
         self.arriving = bytearray()
         self.own: dict[str, TableFile] = {}  # the one in use, and the one that was read last
         self._file_bytes = 0
-        # What is held for the "preview", and for the model as its "table" and its "dataset".
+        # What is held for the "preview", and for the model as "table", "dataset" and "results".
         self._held: dict[str, Hashable] = {}
 
     def receive(self, piece: str, offset: int) -> None:
@@ -156,24 +154,28 @@ class VisitorTables:
         """Give the model the table that its settings name, or none and a `TableError`."""
         columns = (model.target, model.features, model.one_feature)
         details = (model.reading, *columns)
-        if model.dataset is not None and self._held.get("dataset") == self._key(
-            model.table, details
-        ):
+        # Each lesson and seed has its own results, so that no visitor's replace another's.
+        use = (*details, type(model), getattr(model, "seed", None))
+        if model.dataset is not None and self._held.get("results") == self._key(model.table, use):
             return
         model.dataset = None
-        self._release("dataset")
+        self._release("results")
+        if self._held.get("dataset") != self._key(model.table, details):
+            self._release("dataset")
         if not model.table:
             return self._release("table")
         table = self._table("table", model.table, Corrections.parse(model.reading))
 
         def make() -> tuple[Dataset, int]:
             dataset = choose(table, *columns)
-            return dataset, _OVERHEAD + _COPIES * (dataset.X.nbytes + dataset.y.nbytes)
+            return dataset, _OVERHEAD + dataset.X.nbytes + dataset.y.nbytes
 
         dataset = self._hold("dataset", model.table, details, make)
         if len(dataset.y) < model.fewest_rows:
             raise TableError(f"This lesson needs at least {model.fewest_rows} complete rows.")
-        model.dataset = dataset
+        model.dataset = self._hold(
+            "results", model.table, use, lambda: (replace(dataset), _results_size(dataset))
+        )
         try:
             model.complete_link()
         except Refused as refusal:
@@ -233,3 +235,9 @@ class VisitorTables:
 
 def _size(table: Table) -> int:
     return _OVERHEAD + table.nbytes
+
+
+def _results_size(dataset: Dataset) -> int:
+    """At most what a lesson keeps: a scaled copy of the rows, factors for each fold, and paths."""
+    p = len(dataset.names)
+    return 400_000 + dataset.X.nbytes + 2 * dataset.y.nbytes + 10_000 * p + 400 * p**2

@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
-from urllib.parse import unquote_plus
+from urllib.parse import parse_qsl, unquote_plus
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from .wire import Packer
 
 log = logging.getLogger(__name__)
 FAILED = "Something went wrong with that change, so it was undone."
+_TABLE_KEYS = "table", "target", "features", "reading"
 
 
 def names_table(query: str) -> bool:
@@ -74,14 +75,21 @@ class Visit:
         return self._packer.pack(reply)
 
     def weight(self, request: m.Request) -> Weight:
-        if isinstance(request, m.Open) or not hasattr(self, "model"):
+        if isinstance(request, m.Open | m.TablePiece) or not hasattr(self, "model"):
             return "light"
-        brings_table = (
-            isinstance(request, m.TableRequest)
-            or (isinstance(request, m.Load) and names_table(request.query))
-            or (isinstance(request, m.Change) and request.name == "table")
-        )
-        return self.lesson.weight(brings_table or bool(getattr(self.model, "table", "")))
+        if not isinstance(model := self.model, TableModel):
+            return self.lesson.weight(on_table=False)
+        if isinstance(request, m.TableRequest):
+            return "read"
+        now = wanted = {key: getattr(model, key) for key in _TABLE_KEYS}
+        if isinstance(request, m.Load):
+            link = dict(parse_qsl(request.query.replace("?", "&"), keep_blank_values=True))
+            wanted = {key: link.get(key, "") for key in _TABLE_KEYS}
+        elif isinstance(request, m.Change) and request.name in now:
+            wanted = now | {request.name: request.text}
+        if wanted["table"] and (wanted != now or model.dataset is None):
+            return "fit"
+        return self.lesson.weight(on_table=bool(wanted["table"]))
 
     def close(self) -> None:
         """Give back the memory that the visitor's tables took."""

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
+from urllib.parse import unquote
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -16,6 +17,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from ..engine.lesson import Lesson
+from ..engine.tables import OWN
 from ..engine.visit import Visit, names_table
 from ..pages.pages import Pages
 from ..pages.qr import qr_svg
@@ -161,5 +163,7 @@ class Site:
 
     async def _page(self, lesson: Lesson[Any], query: str, saved: bool = False) -> str:
         weight = lesson.weight(names_table(query))
+        if weight == "table" and f"table={OWN}" not in unquote(query):  # Those only ask for it.
+            weight = "fit"
         page = partial(self.pages.lesson, lesson, query, saved)
         return await compute("heavy" if saved and weight == "light" else weight, page)

@@ -8,10 +8,12 @@ from typing import Any, Literal
 from ..engine.lesson import Weight
 
 Kind = Weight | Literal["asset"]
-# Tables have threads of their own, so that a queue of uploads delays no lesson.
+# Each kind has its own queue, so a class that uploads delays nobody whose table is already in.
 _THREADS = {
     "heavy": ThreadPoolExecutor(3, "lesson"),
-    "table": ThreadPoolExecutor(2, "table"),
+    "table": ThreadPoolExecutor(2, "table"),  # a move on a table
+    "fit": ThreadPoolExecutor(1, "fit"),  # the first picture of one
+    "read": ThreadPoolExecutor(1, "read"),
     "asset": ThreadPoolExecutor(1, "asset"),
 }
 

@@ -8,6 +8,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from socket import socket
 from typing import Any
 
@@ -55,6 +56,7 @@ class _Worker:
         times: Any = shared.RawArray("d", options.workers)
         self.options, self.capacity = options, Capacity(options.max_visitors, counts, times)
         self.owners = shared.Array("i", options.workers)  # the process behind each count
+        self.start = shared.Barrier(options.workers)
 
     def __call__(self) -> Starlette:
         start_logging()
@@ -69,6 +71,9 @@ class _Worker:
         self.capacity.counts[number] = 0  # A dead worker's visitors need places to come back to.
         site = make_site(self.options, self.capacity)
         tune_interpreter()
+        if not owners[number]:  # After a restart, the first to be ready would get the whole hall.
+            with suppress(threading.BrokenBarrierError):
+                self.start.wait(5)
         return site.application()
 
 
@@ -80,9 +85,12 @@ class _Listener(socket):
 
     def __init__(self, listener: socket, capacity: Capacity) -> None:
         super().__init__(fileno=listener.detach())
-        self.capacity = capacity
+        self.capacity, self.calls = capacity, 0
 
     def accept(self) -> tuple[socket, Any]:
+        self.calls += 1
+        if self.calls % 8 == 0:  # Or asyncio would take all that wait, in one go.
+            raise BlockingIOError
         counts = self.capacity.counts
         if counts[self.capacity.worker] > 1.1 * min(counts):
             time.sleep(0.001)

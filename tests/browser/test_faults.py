@@ -107,12 +107,35 @@ def test_an_answer_that_is_still_arriving_is_not_a_lost_line(seat, relay):
     student, sockets, pieces = seat(relay.url, link=None), [], []
     student.page.on("websocket", sockets.append)
     student.open("/paths")
+    student.page.click("#more summary")
     sockets[0].on("framereceived", pieces.append)
     student.type("noise", 2)
     relay.speed, began = sum(map(len, pieces)) // 10, time.monotonic()
     student.type("noise", 3)
     assert time.monotonic() - began > 8  # the page's patience
     assert (student.link["noise"], len(sockets)) == ("3", 1)
+
+
+def test_a_visitor_who_waits_for_a_busy_server_is_told_so(seat, site):
+    student, held = seat(site, link=None), []
+
+    def hold_changes(page_end):
+        server_end = page_end.connect_to_server()
+        page_end.on_message(
+            lambda text: (
+                held.append(lambda: server_end.send(text))
+                if "Change" in text
+                else server_end.send(text)
+            )
+        )
+
+    student.page.route_web_socket(re.compile("/ws"), hold_changes)
+    student.open(LINK)
+    student.page.get_by_role("radio", name="Centered").check()
+    expect(notice(student)).to_contain_text("Waiting for the server")
+    held.pop()()
+    student.rest()
+    expect(notice(student)).to_have_count(0)
 
 
 def test_the_tally_survives_a_reconnection(seat, relay):
@@ -156,7 +179,7 @@ def test_without_the_server_the_page_does_what_it_can_and_says_what_waits(seat, 
 
 def test_the_clicker_stays_in_a_lecture_whose_server_is_gone(seat, relay):
     student = seat(relay.url, "/")
-    student.page.locator("a[href*='lecture=']").first.click()
+    student.page.locator("a[href*='lecture=descent']").first.click()
     student.rest()
     relay.down = True
     relay.cut()
@@ -205,13 +228,14 @@ def test_a_full_room_counts_all_workers_and_lets_the_next_one_in(seat, small_hal
     inside.page.click(".menu summary")
     inside.page.click(".menu a[href$='/paths']")
     expect(inside.page).to_have_url(re.compile("/paths"))
+    inside.page.click("#more summary")
     inside.type("noise", 2)
     assert sockets == []
 
     assert inside.page.reload().status == 503
     inside.rest()
-    inside.type("noise", 3)
-    assert inside.link["noise"] == "3"
+    inside.choose("Elastic net")
+    assert (inside.link["noise"], inside.link["view"]) == ("2", "net")
     expect(late.page.get_by_role("heading")).to_have_text("The room is full")
 
     leaving.page.close()

@@ -172,13 +172,16 @@ GAPPY = b"x,gappy,y\n" + b"".join(b"%d,%s,%d\n" % (i, b"1" * (i % 3), i * i) for
 
 
 def test_a_read_is_counted_and_a_visitor_gives_back_all_that_they_took():
-    budget = len(GAPPY) + memory_to_read(GAPPY)
+    budget = 10**6
     shared = SharedTables(memory=budget)
     first, second = VisitorTables(shared), VisitorTables(shared)
     for tables in (first, second):
         if tables is second:
             tables.arriving += GAPPY
-            with pytest.raises(TableError, match="no room"):
+            with (
+                shared.memory.reserved(budget - 400_000 - memory_to_read(GAPPY)),
+                pytest.raises(TableError, match="no room"),
+            ):
                 tables.read(None)
             first.close()
         tables.receive(b64encode(GAPPY).decode(), 0)
@@ -200,10 +203,10 @@ def test_what_is_made_of_a_lecturers_table_is_counted_once():
     assert [len(dataset.y) for dataset in {model.dataset for model in models}] == [899]
     with pytest.raises(TableError, match="no room"):
         shared.memory.take(10**6)
-    shared.memory.take(800_000)
+    shared.memory.take(400_000)
     for tables in visitors:
         tables.close()
-    shared.memory.take(200_000)
+    shared.memory.take(600_000)
 
 
 def test_a_released_link_to_a_workbook_still_means_its_first_sheet():

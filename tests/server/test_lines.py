@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from benchmarks.visitor import Visitor, fetch
+from benchmarks.visitor import Visitor, fetch, table_file
 from mathviz.app.pages import pages
 from mathviz.app.server import threads, websocket
 from tests.loop import until
@@ -109,3 +109,19 @@ def test_no_work_is_done_for_visitors_who_left_the_queue(attend, local_site, mon
 
     attend(scenario)
     assert done == ["next"]
+
+
+def test_a_move_on_a_table_does_not_wait_for_the_uploads_of_others(attend):
+    async def scenario(url):
+        bystander, uploader = [await Visitor(url, "/paths").connect() for _ in range(2)]
+        scene = await bystander.upload(table_file(50, 3))
+        with occupied("read") as reads, occupied("fit"):
+            uploading = asyncio.create_task(uploader.upload(table_file(60, 3)))
+            await until(reads.qsize)
+            assert (await bystander.change("lam", "0.3"))["table"].startswith("50 rows")
+            assert (await bystander.ask("Load", query=scene["query"]))["query"] == scene["query"]
+        assert (await uploading)["table"].startswith("60 rows")
+        bystander.close()
+        uploader.close()
+
+    attend(scenario)

@@ -63,7 +63,7 @@ def test_a_table_is_worked_on_in_a_thread_however_it_is_named(attend, monkeypatc
 
     monkeypatch.setattr(visits, "scene_of", noting)
     attend(scenario)
-    assert [name.split("_")[0] for name in threads] == ["table"]
+    assert [name.split("_")[0] for name in threads] == ["fit"]
 
 
 def test_a_visitor_who_has_used_up_the_burst_is_made_to_rest(attend, monkeypatch):

@@ -64,7 +64,7 @@ async function savedPage(page) {
 
 /** @param {Page} page */
 async function cleanedTable(page) {
-  if (page.connection.line.trouble) throw new Error(NEEDS_SERVER);
+  if (page.connection.line.trouble && !page.connection.ready) throw new Error(NEEDS_SERVER);
   const reply = await page.connection.ask({ type: "ExportTable" });
   if (reply.type !== "Csv") throw new Error(reply.type === "Problem" ? reply.message : "");
   return reply.text;

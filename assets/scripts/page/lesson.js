@@ -149,7 +149,7 @@ export class Page {
     if (ownTable) this.connection.exclusively(async () => (await ownTable).restore());
   }
 
-  /** @param {Trouble} cause */
+  /** @param {Trouble} [cause] */
   onLost(cause) {
     showTrouble(cause);
   }

@@ -5,6 +5,7 @@ import { all, byId, make } from "#page/dom";
 const TROUBLES = {
   gone: "The connection is gone. The player still works, and the rest will be back by itself.",
   full: "The room is full. The player works, and the rest will as soon as a place is free.",
+  slow: "Waiting for the server, which is busy. Your turn will come.",
   blocked:
     "Something between you and the server blocks websockets, probably a proxy. The player works, but settings cannot change.",
 };

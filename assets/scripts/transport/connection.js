@@ -7,8 +7,8 @@ import { held, unpack } from "#transport/wire";
  * Where Python shares its model with others, the transport also hears that the player has `moved`.
  * @typedef {(listener: Listener, root: string) => Carrier} Transport
  * @typedef {{ send(text: string): void, moved?(cursor: () => number): void } & Partial<Serverless>} Carrier
- * @typedef {Pick<Line, "opened" | "received" | "changed" | "lost">} Listener
- * @typedef {"gone" | "full" | "blocked"} Trouble
+ * @typedef {Pick<Line, "opened" | "received" | "changed" | "waits" | "lost">} Listener
+ * @typedef {"gone" | "full" | "blocked" | "slow"} Trouble
  *
  * @typedef {object} Serverless What a host without a server does in the place of one.
  * @property {(query: string, lesson: Scene) => Promise<string | undefined>} prepared a scene that needs no Python
@@ -28,7 +28,7 @@ import { held, unpack } from "#transport/wire";
  * @property {() => number | undefined} cursor
  * @property {() => void} onOpen
  * @property {() => void} onState
- * @property {(cause: Trouble) => void} onLost
+ * @property {(cause?: Trouble) => void} onLost
  * @property {(scene: Scene, moves?: boolean) => void} onScene
  */
 
@@ -55,6 +55,7 @@ export class Line {
 
   /** @param {string} text */
   received(text) {
+    if (this.trouble === "slow") this.user?.page.onLost();
     this.trouble = undefined;
     if ((this.senders.shift() ?? this.user) === this.user) this.user?.receive(unpack(text));
   }
@@ -62,6 +63,13 @@ export class Line {
   /** A scene that answers no request: someone else changed the model. @param {string} text @param {boolean} moves */
   changed(text, moves) {
     this.user?.page.onScene(/** @type {Scene} */ (unpack(text)), moves);
+  }
+
+  /** The host is there, and has not been asked anything for a while. */
+  waits() {
+    if (!this.senders.length) return;
+    this.trouble = "slow";
+    this.user?.page.onLost(this.trouble);
   }
 
   /** @param {Trouble} [cause] */

@@ -45,6 +45,7 @@ export function connect(listener, root) {
       next(lose, PATIENCE);
       [failures, reachable, heardAt] = [0, false, Date.now()];
       line += data;
+      if (!data && heardAt - spokeAt > HEARTBEAT / 2) listener.waits();
       if (data && heardAt - spokeAt > HEARTBEAT) send(""); // The server's ping may be stuck behind a long reply.
       if (!data.endsWith("\n")) return;
       const reply = line;
