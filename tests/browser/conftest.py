@@ -4,19 +4,9 @@ import pytest
 
 from tests.browser.relay import Relay
 from tests.browser.student import LINK, Student
-from tests.serving import launch_chromium
 
-expect.set_options(timeout=15_000)
 # What Chromium itself says about a failed connection
 EXPECTED = re.compile("WebSocket connection to|Failed to load resource")
-
-
-@pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright:
-        chromium = launch_chromium(playwright)
-        yield chromium
-        chromium.close()
 
 
 @pytest.fixture
