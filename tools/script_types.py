@@ -12,6 +12,7 @@ import numpy as np
 from mathviz.app.engine import messages
 from mathviz.app.engine.text import SLOT
 from mathviz.app.marks import plot, table
+from mathviz.app.server.rooms import messages as room
 
 SCRIPTS = Path(__file__).parents[1] / "assets/scripts"
 HEADER = "// Written by `python -m tools.script_types`. Do not edit.\n"
@@ -21,7 +22,10 @@ PLAIN |= {Any: "any", np.ndarray: "Column"}
 
 def declarations() -> str:
     found: dict[str, str] = {}
-    requests, replies = get_args(messages.Request), get_args(messages.Reply)
+    unions = {name: getattr(messages, name) for name in ("Request", "Reply")}
+    unions |= {name: getattr(room, name) for name in ("RoomRequest", "RoomReply")}
+    tagged = {kind for union in unions.values() for kind in get_args(union)}
+    requests = get_args(messages.Request)
 
     def spell(kind: Any) -> str:
         origin, items = get_origin(kind), get_args(kind)
@@ -41,7 +45,7 @@ def declarations() -> str:
         name, hints = kind.__name__, get_type_hints(kind)
         if name not in found:
             found[name] = ""
-            lines = [f'type: "{name}"'] if kind in (*requests, *replies) else []
+            lines = [f'type: "{name}"'] if kind in tagged else []
             for field in fields(kind):
                 optional = kind in requests and field.default is not MISSING
                 lines.append(f"{field.name}{'?' * optional}: {spell(hints[field.name])}")
@@ -49,11 +53,11 @@ def declarations() -> str:
             found[name] = f"export interface {name} {{\n{body}}}\n"
         return name
 
-    unions = [f"export type {n} = {spell(getattr(messages, n))};\n" for n in ("Request", "Reply")]
+    aliases = [f"export type {name} = {spell(union)};\n" for name, union in unions.items()]
     for kind in (plot.Plot, table.Table):
         declare(kind)
     column = "export type Column = Float64Array;\n"
-    return HEADER + "".join([column, *unions, *found.values()])
+    return HEADER + "".join([column, *aliases, *found.values()])
 
 
 def generated() -> dict[Path, str]:

@@ -7,6 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
 from mathviz.models.shared.base import Model, Values
 from mathviz.models.shared.own_table import TableModel
 from mathviz.models.shared.settings import Choice
@@ -77,6 +79,7 @@ class Lesson[M: Model]:
 
     A `heavy` lesson can take more than a few milliseconds to draw, so it does that in a thread.
     `display` names the settings that only choose how a state is shown. Presets leave them alone.
+    `path` gives the run from the start that `move_start` sets, so that a hall can drop many.
     `tasks` replace those of the text, as a lecturer's own question does.
     """
 
@@ -90,6 +93,7 @@ class Lesson[M: Model]:
     predictions: Sequence[Prediction[M]]
     heavy: bool = False
     display: Sequence[str] = ()
+    path: Callable[[M], np.ndarray] | None = None
     tasks: Mapping[str, Task | Question | NumberQuestion] | None = None
 
     @property

@@ -60,6 +60,14 @@ class Gesture:
 
 
 @dataclass(frozen=True)
+class Crowd:
+    """Show runs from all these starts, in this and later scenes of the lesson."""
+
+    starts: tuple[tuple[float, float], ...]
+    cursor: float | None = None
+
+
+@dataclass(frozen=True)
 class Refresh:
     cursor: float | None = None
 
@@ -97,7 +105,7 @@ class ForgetTable:
     pass
 
 
-StateRequest = Load | Change | Gesture | Refresh
+StateRequest = Load | Change | Gesture | Crowd | Refresh
 TableRequest = TablePiece | ReadTable | PreviewTable | ExportTable | ForgetTable
 Request = Open | StateRequest | TableRequest
 

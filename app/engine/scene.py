@@ -1,13 +1,15 @@
 """From a model to the scene that shows it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from mathviz.data.tables.table import TableError
 from mathviz.models.shared.base import Model
 from mathviz.models.shared.own_table import TableModel
 
-from ..marks.plot import Handle, Label, Layer, Plot, Series, glyphs_of
+from ..marks.plot import Handle, Label, Layer, Plot, Series, Span, glyphs_of
 from ..marks.scales import scaled
+from .crowd import paths_from, with_crowd
 from .lesson import Lesson
 from .messages import Layout, Scene
 from .tables import VisitorTables
@@ -15,7 +17,12 @@ from .text import first_that_holds
 from .wire import Bulk
 
 
-def scene_of(lesson: Lesson[Any], model: Model, tables: VisitorTables | None = None) -> Scene:
+def scene_of(
+    lesson: Lesson[Any],
+    model: Model,
+    tables: VisitorTables | None = None,
+    starts: Sequence[Span] = (),
+) -> Scene:
     """With `tables`, the model first gets the table that its settings name."""
     if tables and isinstance(model, TableModel):
         try:
@@ -23,6 +30,8 @@ def scene_of(lesson: Lesson[Any], model: Model, tables: VisitorTables | None = N
         except TableError as error:
             return Scene(model.query, model.state, model.cursor, needs=str(error))
     picture = lesson.draw(model)
+    if starts and lesson.path:
+        picture = with_crowd(picture, paths_from(lesson, model, starts))
     text, state = lesson.text, model.state
     columns = {**state, **model.values, **model.frames}
     return Scene(

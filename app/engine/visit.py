@@ -47,6 +47,7 @@ class Visit:
         self.catalog, self.version = catalog, version
         self.tables = VisitorTables(tables or SharedTables())
         self._packer = Packer()
+        self._starts: tuple[tuple[float, float], ...] = ()
 
     def answer(self, request: m.Request) -> m.Reply:
         """Carry out a request. A change that fails is undone, and its scene says why."""
@@ -77,6 +78,8 @@ class Visit:
     def weight(self, request: m.Request) -> Weight:
         if isinstance(request, m.Open | m.TablePiece) or not hasattr(self, "model"):
             return "light"
+        if self._starts or isinstance(request, m.Crowd):
+            return "fit"  # Hundreds of runs are as slow as a new table.
         if not isinstance(model := self.model, TableModel):
             return self.lesson.weight(on_table=False)
         if isinstance(request, m.TableRequest):
@@ -102,7 +105,7 @@ class Visit:
         self.lesson = self.catalog[request.lesson]
         self.model, _ = self.lesson.model.from_query(request.query)
         self.model.restore_history(np.nan_to_num(request.history))
-        self._packer = Packer(request.has)
+        self._packer, self._starts = Packer(request.has), ()
         if request.goal:
             name, condition = request.goal
             try:
@@ -124,6 +127,8 @@ class Visit:
         match request:
             case m.Change(name, text):
                 return self.model.read({name: text})
+            case m.Crowd(starts):
+                self._starts = tuple(start for start in starts if all(map(math.isfinite, start)))
             case m.Gesture(name, numbers):
                 self._call(name, numbers)
         return []
@@ -157,4 +162,6 @@ class Visit:
         return m.Done()
 
     def _scene(self, notices: list[str]) -> m.Scene:
-        return replace(scene_of(self.lesson, self.model, self.tables), notices=notices)
+        return replace(
+            scene_of(self.lesson, self.model, self.tables, self._starts), notices=notices
+        )

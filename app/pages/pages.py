@@ -73,6 +73,10 @@ class Pages:
     def full(self) -> str:
         return self._render("full.html")
 
+    @cached_property
+    def join(self) -> str:
+        return self._render("join.html")
+
     def error(self, heading: str, message: str) -> str:
         return self._render("error.html", heading=heading, message=message)
 
@@ -132,6 +136,7 @@ class Pages:
             tables=self.course.tables.tables,
             lectures=self.course.lectures.values(),
             saved=saved,
+            live=self.transport == "websocket" and not saved,
             **context,
         )
 
@@ -171,6 +176,7 @@ def _config(lesson: Lesson[Any]) -> dict[str, Any]:
     return {
         "slug": lesson.slug,
         "display": lesson.display,
+        "takesCrowd": lesson.path is not None,
         "predictions": predictions,
         "colors": COLORS,
         "maxBytes": MAX_BYTES,

@@ -1,12 +1,14 @@
 """The site as an ASGI application."""
 
 import asyncio
+import gzip
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
+from cachetools import TTLCache
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -23,6 +25,7 @@ from ..pages.pages import Pages
 from ..pages.qr import qr_svg
 from .capacity import Capacity
 from .health import Health
+from .rooms.routing import room_routes
 from .threads import compute
 from .websocket import serve_visit
 
@@ -52,15 +55,19 @@ async def _unless_gone(request: Request, page: Coroutine[Any, Any, str]) -> str:
 
 
 class Site:
-    def __init__(self, pages: Pages, capacity: Capacity) -> None:
+    def __init__(self, pages: Pages, capacity: Capacity, rooms_port: int | None = None) -> None:
+        self.rooms_port = rooms_port
         self.pages, self.capacity, self.health = pages, capacity, Health(pages)
-        self._defaults: dict[str, str] = {}
+        # A hall asks for the same few pages at once. A lecture file may change, so they expire.
+        self._recent = TTLCache[tuple[str, str], bytes](10**7, 1, getsizeof=len)
 
     def application(self) -> Starlette:
         root = self.pages.root
         routes: list[BaseRoute] = [
             Route(root, self.home),
             Route(f"{root}guide", self.guide),
+            Route(f"{root}join", self.join),
+            *room_routes(root, self.rooms_port),
             Route(f"{root}qr.svg", self.qr_code),
             Route(root + "static/{name}", self.asset),
             WebSocketRoute(f"{root}ws", self.visit),
@@ -93,15 +100,24 @@ class Site:
     async def guide(self, request: Request) -> Response:
         return _html(self.pages.guide)
 
+    async def join(self, request: Request) -> Response:
+        return _html(self.pages.join)
+
     async def lesson(self, request: Request) -> Response:
         lesson = self._lesson(request)
         if self.capacity.is_full and "Mathviz-Returning" not in request.headers:
             return _html(self.pages.full, 503, {"Retry-After": "5"})
-        if query := request.url.query:
-            return _html(await _unless_gone(request, self._page(lesson, query)))
-        if lesson.slug not in self._defaults:  # Every visitor fetches two of these ahead.
-            self._defaults[lesson.slug] = await self._page(lesson, "")
-        return _html(self._defaults[lesson.slug])
+        key = lesson.slug, request.url.query
+        if names_table(request.url.query):
+            return _html(await _unless_gone(request, self._page(lesson, request.url.query)))
+        if (page := self._recent.get(key)) is None:
+            text = await _unless_gone(request, self._page(lesson, request.url.query))
+            page = gzip.compress(text.encode(), 3)
+            if text:
+                self._recent[key] = page
+        if "gzip" in request.headers.get("Accept-Encoding", ""):
+            return HTMLResponse(page, 200, _HEADERS | {"Content-Encoding": "gzip"})
+        return _html(gzip.decompress(page).decode())
 
     async def saved_lesson(self, request: Request) -> Response:
         lesson = self._lesson(request)

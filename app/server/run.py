@@ -18,11 +18,15 @@ from .protocols import Http, WebSocket
 from .routes import Site
 
 
-def make_site(options: Options, capacity: Capacity | None = None) -> Site:
+def make_site(
+    options: Options, capacity: Capacity | None = None, rooms_port: int | None = None
+) -> Site:
     """Raises `SetupError` for a mistake in the lecturer's files."""
     memory = options.table_memory // options.workers
     course = read_course(options.lessons, options.data, options.lectures, memory)
-    return Site(Pages(course, f"{options.prefix}/"), capacity or Capacity(options.max_visitors))
+    return Site(
+        Pages(course, f"{options.prefix}/"), capacity or Capacity(options.max_visitors), rooms_port
+    )
 
 
 def configure(application: Callable[[], Starlette], **more: Any) -> uvicorn.Config:

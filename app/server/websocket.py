@@ -26,9 +26,13 @@ PIECE = 2**14  # characters; the slowest line carries them well within a page's 
 BURST, SHARE = 2.0, 0.5
 
 
-async def serve_visit(socket: WebSocket, visit: Visit, capacity: Capacity) -> None:
+def is_same_origin(socket: WebSocket) -> bool:
     host = socket.headers.get("Host", "").lower()
-    if socket.headers.get("Origin", f"//{host}").lower().partition("//")[2] != host:
+    return socket.headers.get("Origin", f"//{host}").lower().partition("//")[2] == host
+
+
+async def serve_visit(socket: WebSocket, visit: Visit, capacity: Capacity) -> None:
+    if not is_same_origin(socket):
         return await socket.close()
     with suppress(WebSocketDisconnect, OSError):
         await socket.accept()

@@ -9,16 +9,18 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from socket import socket
+from socket import IPPROTO_TCP, TCP_NODELAY, create_server, socket
 from typing import Any
 
 import psutil
 from starlette.applications import Starlette
+from uvicorn import Server
 from uvicorn.supervisors import Multiprocess
 
 from .capacity import Capacity
 from .logs import start_logging
 from .options import Options
+from .rooms.routing import room_routes
 from .run import configure, make_site, tune_interpreter
 
 log = logging.getLogger(__name__)
@@ -28,12 +30,21 @@ def serve(sockets: list[socket], options: Options, on_ready: Callable[[], None])
     """Run the workers until this process is interrupted."""
     make_site(options)  # so that a mistake in the lecturer's files is reported once, and here
     gc.enable()
-    worker = _Worker(options)
+    worker = _Worker(options, _hold_rooms())
     listeners: list[Any] = [_Shared(listener, worker.capacity) for listener in sockets]
     config = configure(worker, workers=options.workers, timeout_worker_healthcheck=30)
     supervisor = _Supervisor(config, listeners)
     on_ready()
     supervisor.run()
+
+
+def _hold_rooms() -> int:
+    """Serve the live rooms from this process, which outlasts any worker. Returns the port."""
+    listener = create_server(("127.0.0.1", 0), backlog=2048)
+    listener.setsockopt(IPPROTO_TCP, TCP_NODELAY, 1)
+    server = Server(configure(lambda: Starlette(routes=room_routes("/"))))
+    threading.Thread(target=server.run, args=[[listener]], daemon=True).start()
+    return int(listener.getsockname()[1])
 
 
 class _Supervisor(Multiprocess):
@@ -50,7 +61,8 @@ class _Supervisor(Multiprocess):
 class _Worker:
     """Each worker gets a copy, and calls it to make its application."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, rooms_port: int) -> None:
+        self.rooms_port = rooms_port
         shared = multiprocessing.get_context("spawn")
         counts: Any = shared.RawArray("i", options.workers)
         times: Any = shared.RawArray("d", options.workers)
@@ -69,7 +81,7 @@ class _Worker:
             log.warning("Worker %d ended, and was replaced", number)
         self.capacity.worker = number
         self.capacity.counts[number] = 0  # A dead worker's visitors need places to come back to.
-        site = make_site(self.options, self.capacity)
+        site = make_site(self.options, self.capacity, self.rooms_port)
         tune_interpreter()
         if not owners[number]:  # After a restart, the first to be ready would get the whole hall.
             with suppress(threading.BrokenBarrierError):

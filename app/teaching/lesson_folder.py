@@ -20,7 +20,7 @@ from ..engine.wire import Packer
 from ..marks.plot import Handle, Plot
 
 PART = "More lessons"
-_RESERVED = ("guide", "healthz", "static", "ws")
+_RESERVED = ("guide", "healthz", "join", "room", "static", "ws")
 
 
 class _Mistake(ValueError):

@@ -16,7 +16,7 @@ from ..engine.lesson import Lesson
 from ..engine.tables import SharedTables, VisitorTables
 
 # Keys of a link that concern the page and not the lesson.
-PAGE_KEYS = ("present", "embed", "hide", "camera", "lecture", "entry")
+PAGE_KEYS = ("present", "embed", "hide", "camera", "lecture", "entry", "room")
 _BARE_LINK = re.compile(r"(?:^|(?<=\s))(?:https?://|/)\S+")
 _MARKDOWN = MarkdownIt()
 

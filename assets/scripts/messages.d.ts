@@ -1,7 +1,9 @@
 // Written by `python -m tools.script_types`. Do not edit.
 export type Column = Float64Array;
-export type Request = Open | Load | Change | Gesture | Refresh | TablePiece | ReadTable | PreviewTable | ExportTable | ForgetTable;
+export type Request = Open | Load | Change | Gesture | Crowd | Refresh | TablePiece | ReadTable | PreviewTable | ExportTable | ForgetTable;
 export type Reply = Scene | Opened | Preview | Csv | Done | Problem;
+export type RoomRequest = Claim | Show | End | Join | Cast;
+export type RoomReply = Show | Cast | Tally | Refusal;
 export interface Open {
   type: "Open";
   lesson: string;
@@ -25,6 +27,11 @@ export interface Gesture {
   type: "Gesture";
   name: string;
   numbers?: Array<number>;
+  cursor?: number | null;
+}
+export interface Crowd {
+  type: "Crowd";
+  starts: Array<[number, number]>;
   cursor?: number | null;
 }
 export interface Refresh {
@@ -126,6 +133,46 @@ export interface Done {
 export interface Problem {
   type: "Problem";
   message: string;
+}
+export interface Claim {
+  type: "Claim";
+  secret: string;
+  show: Show;
+  votes: Record<string, Array<number>>;
+}
+export interface Show {
+  type: "Show";
+  link: string;
+  poll: Poll | null;
+}
+export interface Poll {
+  id: number;
+  kind: "choice" | "number" | "start" | "goal";
+  question: string;
+  options: number;
+  stage: "open" | "closed" | "revealed";
+}
+export interface End {
+  type: "End";
+}
+export interface Join {
+  type: "Join";
+  voter: string;
+}
+export interface Cast {
+  type: "Cast";
+  poll: number;
+  vote: Array<number>;
+}
+export interface Tally {
+  type: "Tally";
+  members: number;
+  poll: number;
+  votes: Record<string, Array<number>>;
+}
+export interface Refusal {
+  type: "Refusal";
+  reason: "unknown" | "full" | "ended";
 }
 export interface Plot {
   name: string;

@@ -28,6 +28,9 @@ def configuration(port, copies):
     kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
     for old, new in {
         "server mathviz:5006;": "".join(f"server {urlsplit(c.url).netloc};" for c in copies),
+        "server mathviz:5006 max_fails=0;": "".join(
+            f"server {urlsplit(c.url).netloc} max_fails=0;" for c in copies
+        ),
         "listen 8080;": f"listen 127.0.0.1:{port};",
         "http {": "http {" + "".join(f"{kind}_temp_path {kind};" for kind in kinds),
     }.items():

@@ -142,6 +142,7 @@ LESSON = Lesson(
         Button("new_data", "New data"),
         *("w0", "w1", "n", "noise", "offset", "spread", "y_scale", "seed"),
     ),
+    path=lambda model: model.run.path,
     display=["view"],
     presets={
         "Too small": {"rate": 0.004, "step": 40},

@@ -59,6 +59,7 @@ LESSON = Lesson(
         Button("new_data", "New data"),
         *("length", *LINE_SETTINGS),
     ),
+    path=lambda model: model.runs["full" if model.view == "batches" else "plain"].path,
     display=["look"],
     presets={
         "Jitter": {"rate": 0.15, "batch": 3, "against": "step", "step": 80},

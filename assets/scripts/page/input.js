@@ -33,6 +33,7 @@ export class Input {
   /** A newer move of the same `kind` replaces one that still waits.
    * @param {string} kind @param {string} name of the gesture @param {number[]} numbers */
   move(kind, name, numbers) {
+    if (name === "move_start") this.page.room?.vote("start", numbers.slice(0, 2));
     if (this.free) this.page.connection.send({ kind, request: { type: "Gesture", name, numbers } });
   }
 

@@ -1,5 +1,7 @@
 // A lesson's page: holds the scene that Python sent, and shows it at the player's step.
 /** @import { Scene } from "#messages" */
+/** @import { Phone } from "#page/phone" */
+/** @import { Projector } from "#page/projector" */
 /** @import { Readings } from "#page/slots" */
 /** @import { Line, Trouble } from "#transport/connection" */
 import { cancelAddress, readAddress, showAddress, withValues } from "#page/address";
@@ -44,6 +46,7 @@ import { unpack } from "#transport/wire";
  * @property {string} transport
  * @property {string[]} lessons
  * @property {string[]} display
+ * @property {boolean} takesCrowd
  * @property {Record<string, string>} pageKeys
  * @property {Place | null} place
  * @property {{ before: string, after: string, answer: string, values: Readings }[]} predictions
@@ -61,6 +64,8 @@ export class Page {
   stage = all(document, ".stage")[0];
   status = byId("status");
   changed = false;
+  /** @type {Projector | Phone | undefined} */
+  room;
   worded = { step: 0, time: 0 };
   closing = new AbortController();
   /** For listeners outside the body, which must end with this lesson. */
@@ -109,7 +114,7 @@ export class Page {
     this.connection.start();
     const { awaited: query } = config;
     if (query) this.connection.send({ kind: "query", request: { type: "Load", query }, moves: true });
-    if (config.place?.question && config.predictions.length) this.predict.begin();
+    if (config.place?.question && config.predictions.length) this.predict.begin(config.place.question);
   }
 
   /** Make way for another lesson. */
@@ -238,6 +243,7 @@ export class Page {
     if (this.scene.needs) return;
     this.showTextAndPlots();
     if (this.changed) showAddress(this.query(), this.streaming);
+    if (!this.streaming) this.room?.changed();
   }
 
   get streaming() {

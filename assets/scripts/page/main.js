@@ -1,11 +1,19 @@
 // Starts the lesson that the document holds, and each one that takes its place.
 import { byId } from "#page/dom";
 import { Page } from "#page/lesson";
+import { attendRoom } from "#page/live";
 import { navigateInPlace } from "#page/navigation";
 import { Line } from "#transport/connection";
 
 const line = new Line();
-const start = () => new Page(JSON.parse(byId("config").textContent), line);
+/** @type {Page | undefined} */
+let shown;
+function start() {
+  const before = shown;
+  shown = new Page(JSON.parse(byId("config").textContent), line);
+  if (byId("room")) attendRoom(shown, before);
+  return shown;
+}
 
 const isStatic = document.getElementById("site");
 const adapt = isStatic ? (await import("#page/static")).adapt : undefined;

@@ -4,8 +4,8 @@ import { settleAddress } from "#page/address";
 import { all } from "#page/dom";
 import { notify } from "#page/notices";
 
-/** @type {(url: string, how: "push" | "replace" | "return") => void} */
-let show = (url) => location.assign(url);
+/** @type {(url: string, how: "push" | "replace" | "return") => Promise<void>} */
+let show = async (url) => location.assign(url);
 
 /** Go to a lesson. With `replace`, Back skips this one. @param {string} link */
 export const go = (link, replace = false) => show(new URL(link, location.href).href, replace ? "replace" : "push");

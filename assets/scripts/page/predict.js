@@ -6,6 +6,7 @@ import { template } from "#page/slots";
 
 export class Predict {
   asking = false;
+  answered = false;
   current = -1;
   card = byId("predict");
   invitation = all(this.card, ".invitation")[0];
@@ -28,8 +29,12 @@ export class Predict {
       template(question)(predictions[i].values);
       all(question, ".leave")[0].onclick = () => this.leave();
       for (const option of all(question, ".options button", HTMLButtonElement))
-        option.onclick = () => this.answer(option);
+        option.onclick = () => page.room?.vote("choice", [this.options.indexOf(option)]) || this.answer(option);
     });
+  }
+
+  get name() {
+    return String(this.questions[this.current].dataset.name);
   }
 
   get isOpen() {
@@ -78,24 +83,26 @@ export class Predict {
     });
   }
 
-  /** A lecture's question is open on arrival, and its page is already in its state. */
-  begin() {
+  /** Pose a question whose state the page is already in, if it has one of that name. @param {string} name */
+  begin(name) {
+    const index = this.questions.findIndex(({ dataset }) => dataset.name === name);
+    if (index < 0) return false;
     this.own = this.imposed = this.page.query();
-    this.pose(0);
+    this.pose(index);
+    return true;
   }
 
   /** @param {number} index */
   pose(index) {
-    this.current = index;
-    this.setAsking(true);
+    Object.assign(this, { current: index, answered: false });
     this.display(index);
     for (const option of this.options) Object.assign(option, { disabled: false, className: "small" });
+    this.setAsking(true);
   }
 
   /** @param {number} index */
   ask(index) {
     if (!this.own || !this.untouched) this.own = this.page.query();
-    this.current = index;
     this.setState(this.page.config.predictions[index].before, () => {
       this.pose(index);
       this.options[0].focus({ preventScroll: true });
@@ -104,32 +111,44 @@ export class Predict {
 
   /** Without a choice, this just shows the answer. @param {HTMLButtonElement} [chosen] */
   answer(chosen) {
-    const { answer, after } = this.page.config.predictions[this.current];
+    this.mark(chosen);
+    if (chosen) this.page.tasks.complete(this.name, chosen.value);
+    this.setState(this.page.config.predictions[this.current].after, () => {
+      this.explain();
+      all(this.questions[this.current], ".explanation")[0].focus({ preventScroll: true });
+      this.page.player.play();
+    });
+  }
+
+  /** @param {HTMLButtonElement} [chosen] */
+  mark(chosen) {
+    const { answer } = this.page.config.predictions[this.current];
+    this.answered = true;
     for (const option of this.options) {
-      option.disabled = true;
+      Object.assign(option, { disabled: true, ariaPressed: null });
       option.classList.toggle("chosen", option === chosen);
       option.classList.toggle("right", option.value === answer);
     }
-    const question = this.questions[this.current];
     const right = `The answer is “${this.options.find(({ value }) => value === answer)?.textContent}”.`;
-    all(question, ".mark")[0].textContent = !chosen ? right : chosen.value === answer ? "✓ Right." : `✗ ${right}`;
-    if (chosen) this.page.tasks.complete(String(question.dataset.name), chosen.value);
-    this.setState(after, () => {
-      this.setAsking(false);
-      this.display(this.current, true);
-      all(question, ".explanation")[0].focus({ preventScroll: true });
-      this.page.player.play();
-    });
+    const words = !chosen ? right : chosen.value === answer ? "✓ Right." : `✗ ${right}`;
+    all(this.questions[this.current], ".mark")[0].textContent = words;
+  }
+
+  explain() {
+    this.display(this.current, true);
+    this.setAsking(false);
+  }
+
+  dismiss() {
+    this.own = "";
+    this.display(-1);
+    this.setAsking(false);
   }
 
   /** A learner who has gone on from the experiment keeps that newer state. */
   leave() {
     if (this.untouched) this.setState(this.own, () => {});
-    this.own = "";
-    this.keepingInView(() => {
-      this.setAsking(false);
-      this.display(-1);
-      all(this.invitation, ".ask")[0].focus({ preventScroll: true });
-    });
+    this.keepingInView(() => this.dismiss());
+    all(this.invitation, ".ask")[0].focus({ preventScroll: true });
   }
 }

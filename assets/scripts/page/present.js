@@ -25,7 +25,9 @@ const inThisMode = (link) =>
   link.replace(/(present=1&)?lecture=/, pageKeys.has("present") ? "present=1&lecture=" : "lecture=");
 
 /** @param {Page} page */
-export function wirePresent({ player, predict, signal, config: { place } }) {
+export function wirePresent(page) {
+  const { player, predict, signal } = page;
+  const { place } = page.config;
   byId("present").onclick = () => present(true);
   byId("leave-present").onclick = () => present(false);
 
@@ -45,6 +47,7 @@ export function wirePresent({ player, predict, signal, config: { place } }) {
 
   /** @param {number} direction */
   function walk(direction) {
+    if (page.room?.beat(direction)) return;
     if (place) {
       const { step } = player;
       if (direction > 0 && predict.asking && place.question && pageKeys.has("present")) return predict.answer();

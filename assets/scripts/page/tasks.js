@@ -2,6 +2,7 @@
 /** @import { Page } from "#page/lesson" */
 /** @import { Readings } from "#page/slots" */
 import { all, byId } from "#page/dom";
+import { short } from "#page/format";
 import { answersTo, keepAnswer } from "#page/homework";
 import { loadProgress, updateProgress } from "#page/progress";
 import { fill, setText } from "#page/slots";
@@ -82,10 +83,19 @@ export class Tasks {
     }
     form.onsubmit = (event) => {
       event.preventDefault();
+      if (this.page.room?.vote("number", [box.valueAsNumber])) return;
       if (this.assignment) keepAnswer(this.assignment, name, box.valueAsNumber);
       mark();
       this.display();
     };
+  }
+
+  /** Show a number's right answer to a whole room. */
+  reveal() {
+    const [form] = this.elements;
+    const { low, high } = form.dataset;
+    all(form, ".mark")[0].textContent = `The answer is ${short((Number(low) + Number(high)) / 2)}.`;
+    all(form, ".learned")[0].hidden = false;
   }
 
   /** The first answer counts, since it shows the right one. @param {string} name @param {string} answer */
@@ -131,7 +141,9 @@ export class Tasks {
     const text = fill(now, readings);
     setText(byId("task-now"), !text || text.includes("[[") ? "" : `Now: ${text}`); // Another view may lack a reading.
     this.start ||= this.page.query();
-    if (this.isMet && !this.page.connection.awaits("query") && this.page.query() !== this.start)
+    if (this.isMet && !this.page.connection.awaits("query") && this.page.query() !== this.start) {
+      this.page.room?.vote("goal", [0]);
       this.complete(this.name, this.page.query());
+    }
   }
 }

@@ -22,7 +22,7 @@ function field(value) {
  * Excel reads UTF-8 only after a byte order mark.
  * @param {Value[][]} rows
  */
-const csv = (rows) => `\ufeff${rows.map((row) => row.map(field).join(",")).join("\n")}\n`;
+export const csv = (rows) => `\ufeff${rows.map((row) => row.map(field).join(",")).join("\n")}\n`;
 
 /**
  * A series' points at a step, in pieces. A point is its x, its y and its further columns.

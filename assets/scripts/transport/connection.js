@@ -186,7 +186,8 @@ export class Connection {
     this.waiting.delete(job.kind);
     this.inFlight = job;
     const { request } = job;
-    const fromHere = request.type === "Change" || request.type === "Gesture" || request.type === "Refresh";
+    const fromHere =
+      request.type === "Change" || request.type === "Gesture" || request.type === "Refresh" || request.type === "Crowd";
     this.line.send(this, fromHere ? { ...request, cursor: this.page.cursor() } : request);
   }
 

@@ -1,18 +1,19 @@
 // The transport of `mathviz serve`. app/server/websocket.py describes what travels.
-/** @import { Transport, Trouble } from "#transport/connection" */
+/** @import { Listener, Trouble } from "#transport/connection" */
 
 const PATIENCE = 8000; // ms of silence, before a line counts as lost
 const HEARTBEAT = 3000; // ms
 const RETURNING = 60000; // ms for which a visitor who had a place gets one even in a full room
 const FULL = 1013;
 
-/** @type {Transport} */
-export function connect(listener, root) {
+/** @param {Listener} listener @param {string} root */
+export function connect(listener, root, path = "ws") {
   /** @type {WebSocket | undefined} */
   let socket;
   let timer = 0;
   let failures = 0;
   let reachable = false;
+  let closed = false;
   let heardAt = 0;
   let spokeAt = 0;
   try {
@@ -32,10 +33,11 @@ export function connect(listener, root) {
   }
 
   function open() {
+    if (closed) return;
     hangUp();
     let line = "";
     const query = Date.now() - heardAt < RETURNING ? "?returning" : "";
-    socket = new WebSocket(`${location.origin.replace("http", "ws")}${root}ws${query}`);
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}${root}${path}${query}`);
     socket.onopen = () => {
       next(lose, PATIENCE);
       listener.opened();
@@ -89,5 +91,9 @@ export function connect(listener, root) {
   });
   addEventListener("pageshow", ({ persisted }) => persisted && open());
   open();
-  return { send };
+  function close() {
+    hangUp();
+    closed = true;
+  }
+  return { send, close };
 }

@@ -1,0 +1,50 @@
+"""Many starts on one map, run together."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mathviz.models.shared.base import Model, Refused
+from mathviz.models.shared.own_table import TableModel
+
+from .. import marks
+from ..marks.plot import Handle, Plot, Span
+from .lesson import Lesson, Picture
+
+MOST_STARTS, MOST_STEPS = 1000, 200
+
+
+def paths_from(lesson: Lesson[Any], model: Model, starts: Sequence[Span]) -> np.ndarray:
+    """Shape (starts, steps, 2). Each is the lesson's own run from that start."""
+    assert lesson.path is not None
+    other: Any = type(model)(**model.state)
+    if isinstance(model, TableModel):
+        other.dataset = model.dataset
+    rows = np.arange(min(len(model.frames["step"]), MOST_STEPS + 1))
+    other.step = int(rows[-1])
+    paths = []
+    for start in starts[:MOST_STARTS]:
+        with suppress(Refused):
+            other.move_start(*start)
+            path = lesson.path(other)
+            paths.append(path[np.minimum(rows, len(path) - 1)])
+    return np.reshape(paths, (-1, len(rows), 2))
+
+
+def with_crowd(picture: Picture, paths: np.ndarray) -> Picture:
+    """The picture, with the paths on the plot where starts are dropped."""
+    heads = {"x": paths[..., 0].T, "y": paths[..., 1].T}
+    crowd = [
+        marks.curve(marks.apart(paths), "second", 1, line_alpha=0.2, name="Everyone’s runs"),
+        [marks.layer("Scatter", heads, "row", size=7, fill_color="second", line_color="surface")],
+    ]
+    plots = [
+        replace(plot, marks=[*plot.marks, *crowd], note=f"{len(paths)} starts, by plain descent")
+        if isinstance(plot, Plot) and any(handle.drops for handle in plot.of_kind(Handle))
+        else plot
+        for plot in picture.plots
+    ]
+    return replace(picture, plots=plots)

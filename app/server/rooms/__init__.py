@@ -1,0 +1,1 @@
+"""Live rooms: phones follow a projector, and vote. docs/live.md describes them."""
