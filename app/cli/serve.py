@@ -81,7 +81,8 @@ def serve(
             run(sockets, options, partial(announce, url, not no_browser))
     except SetupError as error:
         raise click.ClickException(str(error)) from None
-    os._exit(0)  # Nobody waits for a table that a thread may still be reading.
+    if workers == 1:
+        os._exit(0)  # Nobody waits for a table that a thread may still be reading.
 
 
 def allow_many_connections() -> None:
