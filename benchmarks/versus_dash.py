@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from statistics import median
 from urllib.request import urlopen
@@ -27,10 +27,10 @@ def running_dash() -> Iterator[tuple[str, int]]:
     command = [sys.executable, "-m", "benchmarks.dash_bowl", str(port)]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
-            for _ in range(300):
+            for _ in range(3000):
                 with suppress(OSError), urlopen(f"http://127.0.0.1:{port}"):
                     break
-                time.sleep(0.1)
+                time.sleep(0.01)
             yield f"http://127.0.0.1:{port}", process.pid
         finally:
             process.terminate()
@@ -99,6 +99,19 @@ def measure(browser: Browser, url: str, pid: int, ours: bool) -> dict[str, float
         )
         timed.open(url.replace("loss-bowl", "valley"))
         found["download, next lesson (kB)"] = timed.downloaded()
+
+        def go(action: Callable[[], object]) -> None:
+            page.wait_for_timeout(700)  # A reader gives the page this long to fetch ahead.
+            action()
+
+        timed.open(url)
+        ways = [lambda: page.click("[rel=next]"), lambda: page.click("[rel=prev]")]
+        note("Next and Previous", timed.time(lambda turn: go(ways[turn % 2]), 10))
+        timed.open(url.replace("loss-bowl", "overfitting?present=1&lecture=regularization&entry=1"))
+        note(
+            "a lecture's next stop",
+            timed.time(lambda _: go(lambda: page.keyboard.press("PageDown")), 15),
+        )
     timed.close()
     return found
 

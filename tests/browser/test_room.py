@@ -16,6 +16,7 @@ LOST = re.compile("WebSocket connection to|Failed to load resource")
 
 
 def choose(phone, option):
+    expect(phone.page.locator("#room-note")).to_have_text(re.compile("Choose|Send a|Counted"))
     phone.page.get_by_role("button", name=option).click()
     expect(phone.page.locator("#room-note")).to_contain_text("Counted")
 
