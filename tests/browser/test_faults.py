@@ -208,10 +208,11 @@ def small_hall():
 
 
 def seat_one_at_each_worker(seat, server):
-    students = []
-    for worker in server.workers():
-        with server.only(worker):
-            students.append(seat(server.url))
+    students = [seat(server.url) for _ in range(2)]
+    for student, worker in zip(students, server.workers(), strict=True):
+        with server.only(worker):  # briefly, or the other student would give up on theirs
+            student.page.evaluate("['offline', 'online'].map(e => dispatchEvent(new Event(e)))")
+            student.rest()
     return students
 
 

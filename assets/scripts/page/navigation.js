@@ -12,10 +12,14 @@ export const go = (link, replace = false) => show(new URL(link, location.href).h
 
 /** @typedef {(page: Document, url: string) => Promise<void>} Adapt makes a page that of its link, where no server has */
 
-/** @param {string} url @param {Adapt} [adapt] @returns {Promise<Document | undefined>} undefined if the server does not answer */
-async function load(url, adapt) {
+/**
+ * @param {string} url @param {Page} from @param {Adapt} [adapt]
+ * @returns {Promise<Document | undefined>} undefined if the server does not answer
+ */
+async function load(url, from, adapt) {
+  const { signal } = from.connection.line.reachable;
   try {
-    const reply = await fetch(url, { headers: { "Mathviz-Returning": "1" } }); // even into a full room
+    const reply = await fetch(url, { signal, headers: { "Mathviz-Returning": "1" } }); // even into a full room
     if (reply.status < 502) {
       const page = new DOMParser().parseFromString(await reply.text(), "text/html");
       await adapt?.(page, url);
@@ -38,15 +42,14 @@ export function navigateInPlace(page, start, adapt) {
     await new Promise((resolve) => setTimeout(resolve, 200));
     if (page !== from || pageKeys.embed) return;
     for (const url of links.flatMap((link) => (link ? [new URL(link, location.href).href] : []))) {
-      ahead.set(url, load(url, adapt));
+      ahead.set(url, load(url, page, adapt));
     }
   }
 
   show = async (url, how) => {
     if (url === wanted) return;
     wanted = url;
-    const isGone = page.connection.line.trouble === "gone"; // A request might hang for minutes.
-    const next = (await ahead.get(url)) ?? (isGone ? undefined : await load(url, adapt));
+    const next = (await ahead.get(url)) ?? (await load(url, page, adapt));
     if (url !== wanted) return;
     wanted = "";
     if (!next && how !== "return") return notify("That page needs the server. Try again when the connection is back.");

@@ -41,6 +41,8 @@ export class Line {
   user;
   /** @type {Connection[]} The senders of the requests that are still unanswered. */
   senders = [];
+  /** Aborted while the server is gone, since a request on a dead line would hang for minutes. */
+  reachable = new AbortController();
 
   /** @param {Transport} connect @param {string} root */
   start(connect, root) {
@@ -50,6 +52,7 @@ export class Line {
 
   opened() {
     this.isOpen = true;
+    if (this.reachable.signal.aborted) this.reachable = new AbortController();
     this.user?.open();
   }
 
@@ -75,6 +78,8 @@ export class Line {
   /** @param {Trouble} [cause] */
   lost(cause) {
     Object.assign(this, { isOpen: false, senders: [], trouble: cause ?? this.trouble });
+    if (cause === "gone") this.reachable.abort();
+    else if (cause && this.reachable.signal.aborted) this.reachable = new AbortController();
     this.user?.lose();
   }
 
