@@ -7,7 +7,7 @@ import { held, unpack } from "#transport/wire";
  * Where Python shares its model with others, the transport also hears that the player has `moved`.
  * @typedef {(listener: Listener, root: string) => Carrier} Transport
  * @typedef {{ send(text: string): void, moved?(cursor: () => number): void } & Partial<Serverless>} Carrier
- * @typedef {Pick<Line, "opened" | "received" | "changed" | "waits" | "lost">} Listener
+ * @typedef {Pick<Line, "opened" | "received" | "changed" | "lost"> & { waits?(): void }} Listener
  * @typedef {"gone" | "full" | "blocked" | "slow"} Trouble
  *
  * @typedef {object} Serverless What a host without a server does in the place of one.

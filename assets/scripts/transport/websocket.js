@@ -47,9 +47,11 @@ export function connect(listener, root, path = "ws") {
       next(lose, PATIENCE);
       [failures, reachable, heardAt] = [0, false, Date.now()];
       line += data;
-      if (!data && heardAt - spokeAt > HEARTBEAT / 2) listener.waits();
-      if (data && heardAt - spokeAt > HEARTBEAT) send(""); // The server's ping may be stuck behind a long reply.
-      if (!data.endsWith("\n")) return;
+      if (!data && heardAt - spokeAt > HEARTBEAT / 2) listener.waits?.();
+      if (!data.endsWith("\n")) {
+        if (data && heardAt - spokeAt > HEARTBEAT) send(""); // The server's ping may be stuck behind a long reply.
+        return;
+      }
       const reply = line;
       line = "";
       listener.received(reply);
@@ -86,7 +88,7 @@ export function connect(listener, root, path = "ws") {
     hangUp();
     listener.lost();
     try {
-      sessionStorage.heardAt = heardAt;
+      if (path === "ws") sessionStorage.heardAt = heardAt;
     } catch {}
   });
   addEventListener("pageshow", ({ persisted }) => persisted && open());
