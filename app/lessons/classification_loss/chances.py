@@ -40,7 +40,7 @@ def customer(m: ClassificationLoss, i: int) -> list[Mark]:
     at = np.column_stack([expit(m.margins[:, i]), m.costs[m.loss][:, i]])
     text = f"{name}: [[percents.{i}]]% costs [[cost_{m.loss}.{i}]]" if is_mistake else name
     sides = ("right", "above", "left") if is_mistake else ("above", "right", "left")
-    size, start = 15 if is_mistake else 10, marks.xy(at[0]).values()
+    size, (x, y) = 15 if is_mistake else 10, at[:1].T
     return [
         *marks.series(f"Customer {name}", "points", at[:, :1], at[:, 1:], "run", by_step=True),
         *marks.dots(at[0], "surface", 8, line_color="run"),
@@ -48,7 +48,7 @@ def customer(m: ClassificationLoss, i: int) -> list[Mark]:
             "Scatter", marks.xy(at), "current", size=size, fill_color="run", line_color="surface"
         ),
         *marks.label(text, at, "run", sides=sides, gap=20 if is_mistake else 10),
-        Handle("move_chance", f"Customer {name}", *start, i, subtle=not is_mistake, along="x"),
+        Handle("move_chance", f"Customer {name}", x, y, i, subtle=not is_mistake, along="x"),
     ]
 
 

@@ -41,7 +41,7 @@ def sizes(m: Workbench) -> Plot:
     so_far = (m.run.path[:, 1:] * objective.units.diagonal()[1:])[:, drawn]
     in_view = {"x": np.where(np.abs(so_far) < reach, so_far, np.nan), "y": y}
     labels: list[Mark] = []
-    for name, w, row in zip(names, weights.tolist(), y, strict=True):
+    for name, w, row in zip(names, weights.tolist(), y.tolist(), strict=True):
         inner, outer = ("right", "left") if w < 0 else ("left", "right")
         labels += marks.label(short_name(name, 20), (0, row), sides=(inner,), gap=8, fixed=True)
         labels += marks.label(f"[[{w!r}]]", (w, row), "muted", sides=(outer,), fixed=True)
