@@ -37,8 +37,9 @@ def paths_from(lesson: Lesson[Any], model: Model, starts: Sequence[Span]) -> np.
 def with_crowd(picture: Picture, paths: np.ndarray) -> Picture:
     """The picture, with the paths on the plot where starts are dropped."""
     heads = {"x": paths[..., 0].T, "y": paths[..., 1].T}
+    alpha = 0.7 if len(paths) < 30 else 0.25
     crowd = [
-        marks.curve(marks.apart(paths), "second", 1, line_alpha=0.2, name="Everyone’s runs"),
+        marks.curve(marks.apart(paths), "second", 1, line_alpha=alpha, name="Everyone’s runs"),
         [marks.layer("Scatter", heads, "row", size=7, fill_color="second", line_color="surface")],
     ]
     plots = [
