@@ -18,6 +18,7 @@ PYTHON, PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
 PACKAGES = {
     "attrs==26.2.0": "8ce5fc34601b12750c76ec11f80e940ae90a292b2f881d7f20a2a5a7a6a5f410",
     "cattrs==26.2.1": "a12aaa3453dc8f633a815293179f08b7421ed18d2575c459c3c736f840beac24",
+    "contourpy==1.4.0": "fa1b787362a3856e63dd2b89449f6c384d55ee1beb8f94f4bcc871b40f02462c",
     "numpy==2.6.0": "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
     "param==2.6.0": "57cb4d3134cee7f0d2c207ee9eb4bbfeef97a836dfbdd268b44fec75d9a81def",
     "segno==1.6.6": "28c7d081ed0cf935e0411293a465efd4d500704072cdb039778a2ab8736190c7",

@@ -50,9 +50,9 @@ def runtime_folder(say: Callable[[str], None]) -> Path:
     with TemporaryDirectory(dir=kept.parent) as name:
         downloads, draft = Path(name), Path(name, "runtime")
         say(f"Fetching Pyodide {pins.PYODIDE} with npm")
-        _fetch_pyodide(downloads, draft)
+        fetch_pyodide(downloads, draft)
         say(f"Fetching {len(pins.PACKAGES)} packages with pip")
-        packages = _fetch_packages(downloads)
+        packages = fetch_packages(downloads)
         say(f"Compiling them, to be kept in {kept}")
         _compile(draft, packages)
         try:
@@ -63,7 +63,7 @@ def runtime_folder(say: Callable[[str], None]) -> Path:
     return kept
 
 
-def _fetch_pyodide(downloads: Path, target: Path) -> None:
+def fetch_pyodide(downloads: Path, target: Path) -> None:
     command = [program("npm"), "pack", "--ignore-scripts", f"pyodide@{pins.PYODIDE}"]
     run(command, f"npm could not fetch Pyodide. {_RETRY}", downloads)
     file = downloads / f"pyodide-{pins.PYODIDE}.tgz"
@@ -80,7 +80,7 @@ def _fetch_pyodide(downloads: Path, target: Path) -> None:
     (target / "pyodide-lock.json").write_text(json.dumps(lock | {"packages": {}}))
 
 
-def _fetch_packages(downloads: Path) -> Files:
+def fetch_packages(downloads: Path) -> Files:
     lines = [f"{package} --hash=sha256:{digest}\n" for package, digest in pins.PACKAGES.items()]
     (downloads / "pins.txt").write_text("".join(lines))
     options = "--require-hashes -r pins.txt --no-deps --only-binary=:all: --dest wheels"

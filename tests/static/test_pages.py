@@ -176,7 +176,7 @@ def test_a_lecturers_table_and_lesson(student, built, tmp_path):
 
 @pytest.mark.parametrize(
     ("missing", "cause"),
-    [("*-packages.*", "404 for packages"), ("*/*/static/*-worker.js", "script")],
+    [("*-packages.*", "404 for packages"), ("*-worker.js", "script")],
 )
 def test_without_python_the_page_says_why_and_keeps_the_player(student, files, missing, cause):
     files.missing = missing

@@ -26,14 +26,16 @@ export function connect(listener, root) {
 
   function showProgress() {
     const box = byId("loading");
-    const [[bar], [retry]] = [all(box, "progress", HTMLProgressElement), all(box, "button")];
+    const [bar, choices, retry, dismiss] = all(box, "progress, p, button");
     const words = failure
       ? `Python could not run: ${failure} The player, presets, Predict and lectures work without it.`
-      : `${percent < 100 ? "Loading" : "Starting"} Python. Changes show when it is ready.`;
+      : `${percent < 100 ? "Loading" : "Starting"} Python…`;
     if (byId("loading-words").textContent !== words) byId("loading-words").textContent = words;
     box.hidden = ready;
     Object.assign(bar, { hidden: Boolean(failure), value: percent });
-    Object.assign(retry, { hidden: !failure, onclick: () => location.reload() });
+    choices.hidden = !failure;
+    retry.onclick = () => location.reload();
+    dismiss.onclick = () => box.setAttribute("hidden", "");
   }
 
   /** @param {FromWorker} message */
