@@ -1,7 +1,9 @@
 // Times a page from the inside, the same way for mathviz and for Dash.
 // A change counts as painted once the browser has finished the frame that follows it.
-window.watch = { input: 0, first: 0, frames: [] };
+// A frame writes into the record of the page around it, by that page's clock.
+window.watch = top.watch ?? { input: 0, first: 0, frames: [] };
 {
+  const offset = performance.timeOrigin - top.performance.timeOrigin;
   let waiting = false;
   const changed = (plot) => {
     if (waiting) return;
@@ -10,8 +12,8 @@ window.watch = { input: 0, first: 0, frames: [] };
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = () => {
         waiting = false;
-        watch.frames.push(performance.now());
-        if (plot) watch.first ||= performance.now();
+        watch.frames.push(offset + performance.now());
+        if (plot) watch.first ||= offset + performance.now();
       };
       port2.postMessage(null);
     };
@@ -37,7 +39,7 @@ window.watch = { input: 0, first: 0, frames: [] };
     addEventListener(
       type,
       (event) => {
-        watch.input = event.timeStamp;
+        watch.input = offset + event.timeStamp;
       },
       true,
     );

@@ -83,7 +83,8 @@ class Timed:
         return float(1000 * (len(frames) - 1) / (frames[-1] - frames[0]))
 
     def center(self, selector: str) -> tuple[float, float]:
-        box = self.page.locator(selector).first.bounding_box()
+        """Of an element in the lesson, which the Panel app has in a frame."""
+        box = self.page.frames[-1].locator(selector).first.bounding_box()
         assert box
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 

@@ -1,4 +1,4 @@
-"""The loss bowl in mathviz and in Dash, in one run.
+"""The loss bowl in mathviz, in its Panel app and in Dash, in one run.
 
 Usage: uv run --group benchmark python -m benchmarks.versus_dash
 """
@@ -36,7 +36,8 @@ def running_dash() -> Iterator[tuple[str, int]]:
             process.terminate()
 
 
-def measure(browser: Browser, url: str, pid: int, ours: bool) -> dict[str, float]:
+def measure(browser: Browser, url: str, pid: int, host: str) -> dict[str, float]:
+    ours = host != "dash"
     opens = []
     for _ in range(OPENS + 1):
         timed = Timed(browser, pid)
@@ -47,8 +48,9 @@ def measure(browser: Browser, url: str, pid: int, ours: bool) -> dict[str, float
     found = {
         "open with an empty cache, to first plot (ms)": median(waits),
         "server CPU per open (ms)": sum(cpus) / OPENS,
-        "download, cold (kB)": median(sizes),
     }
+    if host != "panel":  # Its lesson comes through the websocket, which is not counted.
+        found["download, cold (kB)"] = median(sizes)
 
     def note(name: str, figures: tuple[float, float]) -> None:
         found[f"{name}, to painted (ms)"], found[f"{name}, server CPU (ms)"] = figures
@@ -60,7 +62,7 @@ def measure(browser: Browser, url: str, pid: int, ours: bool) -> dict[str, float
     note("Step", timed.time(lambda _: mouse.click(*step), MOVES))
 
     timed.open(url)
-    page.get_by_role("slider").nth(1 if ours else 0).focus()
+    page.get_by_role("slider").nth(1 if host == "serve" else 0).focus()
     note(
         "η",
         timed.time(
@@ -82,7 +84,7 @@ def measure(browser: Browser, url: str, pid: int, ours: bool) -> dict[str, float
             mouse.up()
 
     note("start", timed.time(move, MOVES))
-    if ours:
+    if host == "serve":
         note(
             "a fast drag's last move",
             timed.time(lambda turn: mouse.move(x + 200 * (turn % 2), y, steps=30), 6),
@@ -117,11 +119,18 @@ def measure(browser: Browser, url: str, pid: int, ours: bool) -> dict[str, float
 
 
 def main() -> None:
-    with running_server() as server, running_dash() as dash, sync_playwright() as playwright:
+    with (
+        running_server() as server,
+        running_server(host="panel") as app,
+        running_dash() as dash,
+        sync_playwright() as playwright,
+    ):
         browser = launch_chromium(playwright)
-        ours = measure(browser, f"{server.url}/loss-bowl", server.process.pid, ours=True)
-        theirs = measure(browser, *dash, ours=False)
-    print_table(("", "mathviz", "Dash"), ((k, v, theirs.get(k, "")) for k, v in ours.items()))
+        ours = measure(browser, f"{server.url}/loss-bowl", server.process.pid, "serve")
+        panel = measure(browser, f"{app.url}/loss-bowl", app.process.pid, "panel")
+        theirs = measure(browser, *dash, "dash")
+    rows = ((k, v, panel.get(k, ""), theirs.get(k, "")) for k, v in ours.items())
+    print_table(("", "mathviz", "Panel app", "Dash"), rows)
 
 
 if __name__ == "__main__":

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 
 from mathviz.data.dataset import Dataset
+from mathviz.data.tables.choice import choose_dataset
 from mathviz.data.tables.corrections import Corrections
 from mathviz.data.tables.limits import check_bytes, memory_to_read
 from mathviz.data.tables.table import Sheets, Table, TableError, read_table
 from mathviz.data.tables.wording import quoted
-from mathviz.models.shared.base import Refused
 from mathviz.models.shared.own_table import TableModel
 
 from .messages import ColumnPreview, ExtraRow, Preview
@@ -49,23 +49,12 @@ class SharedTables:
 
 
 def choose(table: Table, target: str, features: str, one_feature: bool) -> Dataset:
-    """The data set that a link names. The target is by default the last column of numbers."""
-    numbers = [
-        column.name
-        for column in table.columns
-        if column.kind == "number" or (column.choices and column.reading.kind == "number")
-    ]
-    if not numbers:
-        raise TableError(" ".join(["The table has no column of numbers to predict.", *table.notes]))
+    """The data set that a link names."""
     try:
-        names = next(csv.reader([features])) or None
+        names = next(csv.reader([features]))
     except csv.Error:
         raise TableError("The link's list of features cannot be read.") from None
-    target = target or numbers[-1]
-    if one_feature:  # The others must not cost it rows through their gaps.
-        names = names or table.usable(target)
-        names = [name for name in names if table.column(name).kind == "number"][:1] or names[:1]
-    return table.dataset(target, names or None)
+    return choose_dataset(table, target, names, one_feature)
 
 
 def fingerprints(content: bytes, sheets: Sheets) -> dict[str, str]:
@@ -171,16 +160,11 @@ class VisitorTables:
             return dataset, _OVERHEAD + dataset.X.nbytes + dataset.y.nbytes
 
         dataset = self._hold("dataset", model.table, details, make)
-        if len(dataset.y) < model.fewest_rows:
-            raise TableError(f"This lesson needs at least {model.fewest_rows} complete rows.")
-        model.dataset = self._hold(
-            "results", model.table, use, lambda: (replace(dataset), _results_size(dataset))
+        model.take(
+            self._hold(
+                "results", model.table, use, lambda: (replace(dataset), _results_size(dataset))
+            )
         )
-        try:
-            model.complete_link()
-        except Refused as refusal:
-            model.dataset = None
-            raise TableError(f"These columns are too far apart in scale. {refusal}") from None
 
     def close(self) -> None:
         for purpose in [*self._held]:

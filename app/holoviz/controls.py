@@ -4,10 +4,12 @@ from collections.abc import Collection
 from functools import partial
 from html import escape
 from typing import Any
+from urllib.parse import urlencode
 
 import panel as pn
 
 from mathviz.models.shared.base import Model
+from mathviz.models.shared.own_table import TableModel
 
 from ..engine import messages as m
 from ..engine.lesson import Button, Hint
@@ -17,7 +19,7 @@ from .lookup import filled
 from .view import LessonView
 
 _STYLE = (ASSETS / "panel/widgets.css").read_text("utf-8")
-_WIDE: dict[str, Any] = {"sizing_mode": "stretch_width", "margin": 0}
+_STYLED: dict[str, Any] = {"stylesheets": [_STYLE], "margin": 0}
 
 
 def all_controls(model: Model) -> pn.Column:
@@ -36,16 +38,26 @@ def lesson_controls(view: LessonView, hide: Collection[str] = (), **params: Any)
         shown = {name: getattr(view.model, name) for name in lesson.display}
         view.request(m.Load(lesson.model(**{**preset, **shown}).query))
 
+    def restore() -> None:
+        """The defaults for a table are those that suit it."""
+        model = view.model
+        if not isinstance(model, TableModel) or model.dataset is None:
+            return load({})
+        source = {name: getattr(model, name) for name in TableModel.settings()}
+        view.request(m.Load(urlencode(source), "suit_table"))
+
     column = pn.Column(controls(lesson.controls), **{"width": 290, **params})
-    if "presets" not in hide:
+    # A preset is made for the lesson's data. It replaces a link's table, but not a model's own.
+    has_own = getattr(view.model, "dataset", None) is not None and not view.model.state["table"]
+    if "presets" not in hide and not has_own:
         buttons = [_button(name, partial(load, preset)) for name, preset in lesson.presets.items()]
         column.append(_flow(_text("<strong>Presets</strong>"), *buttons, margin=(10, 0)))
     if "more" not in hide:
         # Widgets are slow to build, and most visitors never open these.
-        fold = pn.widgets.Toggle(label="More settings", margin=0, stylesheets=[_STYLE])
+        fold = pn.widgets.Toggle(label="More settings", **_STYLED)
         more = pn.Column(visible=fold, sizing_mode="stretch_width", margin=(10, 0))
         fold.param.watch(lambda _: len(more) or more.append(controls(lesson.more)), "value")
-        column.extend([_flow(fold, _button("Restore defaults", partial(load, {}))), more])
+        column.extend([_flow(fold, _button("Restore defaults", restore)), more])
     return column
 
 
@@ -57,13 +69,11 @@ def _control(view: LessonView, name: str, item: str | Button) -> Any:
     else:
         setting = view.model.settings()[name]
         widget = widgets(view.model, [name], view.notify)[name]
-        widget.param.update(stylesheets=[_STYLE], **_WIDE)
-        control = pn.Column(widget, note, **_WIDE)
+        widget.param.update(sizing_mode="stretch_width", **_STYLED)
+        control = pn.Column(widget, note, sizing_mode="stretch_width")
         if "description" not in widget.param:  # Panel's sliders have no place for help.
             corner = {"position": "absolute", "top": "0", "right": "0"}
-            control.append(
-                pn.widgets.TooltipIcon(value=escape(setting.doc), margin=0, styles=corner)
-            )
+            control.append(pn.widgets.TooltipIcon(value=escape(setting.doc), styles=corner, **_STYLED))
 
     def follow(*events: Any) -> None:
         scene = view.scene
@@ -82,13 +92,11 @@ def _control(view: LessonView, name: str, item: str | Button) -> Any:
 
 
 def _button(label: str, action: Any) -> Any:
-    return pn.widgets.Button(
-        label=label, on_click=lambda _: action(), margin=0, stylesheets=[_STYLE]
-    )
+    return pn.widgets.Button(label=label, on_click=lambda _: action(), **_STYLED)
 
 
 def _text(html: str, **params: Any) -> Any:
-    return pn.pane.HTML(html, stylesheets=[_STYLE], **_WIDE, **params)
+    return pn.pane.HTML(html, sizing_mode="stretch_width", **_STYLED, **params)
 
 
 def _flow(*items: Any, margin: Any = 0) -> pn.FlexBox:

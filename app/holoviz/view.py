@@ -59,16 +59,15 @@ class LessonView(JSComponent):
         self._frames: dict[str, ModelVisit] = {}
         self._watcher: Watcher | None = None
         self._notices: list[str] = []
+        self._own = self._visit()  # for requests that come from Python
         self.request(m.Refresh())
 
     def request(self, request: m.StateRequest) -> None:
         """Change the model as the page's own controls would."""
-        visit = self._visit()
         with batch_call_watchers(self.model):
-            visit.answer(request)
-        self.scene = visit.scene
-        visit.close()
-        self.notify(visit.scene.notices)
+            self._own.answer(request)
+            self.scene = self._own.scene
+        self.notify(self._own.scene.notices)
 
     def notify(self, notices: Sequence[str]) -> None:
         """Show messages above the plots."""
@@ -84,7 +83,7 @@ class LessonView(JSComponent):
         # Watchers run afterward, once, and so never see half of a gesture.
         with batch_call_watchers(self.model):
             match data["type"], self._frames.get(frame):
-                case "page", _:
+                case "page", None:
                     self._open(frame)
                 case "assets", _:
                     self._send(frame, "assets", files=_files(self._pages))
@@ -115,8 +114,10 @@ class LessonView(JSComponent):
 
     def _cleanup(self, root: Any = None) -> None:
         super()._cleanup(root)
-        for frame in [] if self._models else list(self._frames):
-            self._close(frame)
+        if not self._models:
+            self._own.close()
+            for frame in list(self._frames):
+                self._close(frame)
 
     def _catch_up(self, *events: Any) -> None:
         with batch_call_watchers(self.model):

@@ -24,6 +24,7 @@ export function render({ model, el }) {
   el.append(waiting, frame);
 
   let id = "";
+  let asking = 0;
   /** @type {MessagePort | undefined} */
   let port;
   /** @type {(files: Files) => void} */
@@ -34,7 +35,13 @@ export function render({ model, el }) {
   function start() {
     if (id) send({ type: "close" });
     [id, port] = [Math.random().toString(36).slice(2), undefined];
+    ask(300);
+  }
+
+  /** A notebook's channel opens a moment after its output shows, and drops what comes before. @param {number} wait */
+  function ask(wait) {
     send({ type: "page" });
+    asking = setTimeout(() => ask(Math.min(2 * wait, 5000)), wait);
   }
 
   /** All views on a page share one copy of the scripts and fonts. @param {string} html @param {string} version */
@@ -85,11 +92,15 @@ export function render({ model, el }) {
   model.on("plot_height", restyle);
   model.on("msg:custom", (/** @type {any} */ message) => {
     if (message.frame !== id) return;
-    if (message.type === "page") showPage(message);
-    else if (message.type === "assets") onAssets(message.files);
+    if (message.type === "page") {
+      if (asking) showPage(message);
+      clearTimeout(asking);
+      asking = 0;
+    } else if (message.type === "assets") onAssets(message.files);
     else port?.postMessage(message);
   });
   model.on("remove", () => {
+    clearTimeout(asking);
     for (const observer of [themes, sizes]) observer.disconnect();
     send({ type: "close" });
   });

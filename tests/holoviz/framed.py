@@ -14,6 +14,10 @@ class Framed(Student):
         self.lesson = self.view(0)
         self.status = self.lesson.locator("#status")
 
+    def _note_message(self, message):
+        if "GL Driver Message" not in message.text:  # about speed, where there is no GPU
+            super()._note_message(message)
+
     def view(self, index):
         return self.page.locator("iframe[title='mathviz lesson']").nth(index).content_frame
 

@@ -1,11 +1,15 @@
 """The base of the models that a learner's own table can drive."""
 
-from typing import ClassVar, Self
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
 from urllib.parse import parse_qsl
 
 import param
 
-from .base import Model, gesture
+from mathviz.data.dataset import Dataset
+from mathviz.data.tables.limits import TableError
+
+from .base import Model, Refused, gesture
 from .settings import Words
 
 
@@ -39,6 +43,33 @@ class TableModel(Model):
         if model.table:
             model._named = frozenset(key for key, _ in parse_qsl(query, keep_blank_values=True))
         return model, notices
+
+    @classmethod
+    def from_data(
+        cls, data: Any, target: Any, features: str | Sequence[str] | None = None, **settings: Any
+    ) -> Self:
+        """The model on NumPy arrays, or on a pandas or polars DataFrame. Raises `TableError`.
+
+        `target` is a column's name, or its values. `features` picks the columns of a DataFrame,
+        and names those of an array. Settings that are not given get values that suit the data.
+        """
+        from mathviz.data.tables.arrays import dataset_from  # Only this needs polars.
+
+        model = cls(**settings)
+        model._named = frozenset({"table", *settings})
+        model.take(dataset_from(data, target, features, cls.one_feature))
+        return model
+
+    def take(self, dataset: Dataset) -> None:
+        """Use a data set that has just arrived, or raise `TableError`."""
+        if len(dataset.y) < self.fewest_rows:
+            raise TableError(f"This lesson needs at least {self.fewest_rows} complete rows.")
+        self.dataset = dataset
+        try:
+            self.complete_link()
+        except Refused as refusal:
+            self.dataset = None
+            raise TableError(f"These columns are too far apart in scale. {refusal}") from None
 
     def complete_link(self) -> None:
         """Give the settings that the link left out values that suit its table."""
