@@ -56,7 +56,9 @@ def lesson_controls(view: LessonView, hide: Collection[str] = (), **params: Any)
         # Widgets are slow to build, and most visitors never open these.
         fold = pn.widgets.Toggle(label="More settings", **_STYLED)
         more = pn.Column(visible=fold, sizing_mode="stretch_width", margin=(10, 0))
-        fold.param.watch(lambda _: len(more) or more.append(controls(lesson.more)), "value")
+        fold.param.watch(
+            lambda _: more.extend([] if len(more) else [controls(lesson.more)]), "value"
+        )
         column.extend([_flow(fold, _button("Restore defaults", restore)), more])
     return column
 
@@ -73,7 +75,9 @@ def _control(view: LessonView, name: str, item: str | Button) -> Any:
         control = pn.Column(widget, note, sizing_mode="stretch_width")
         if "description" not in widget.param:  # Panel's sliders have no place for help.
             corner = {"position": "absolute", "top": "0", "right": "0"}
-            control.append(pn.widgets.TooltipIcon(value=escape(setting.doc), styles=corner, **_STYLED))
+            control.append(
+                pn.widgets.TooltipIcon(value=escape(setting.doc), styles=corner, **_STYLED)
+            )
 
     def follow(*events: Any) -> None:
         scene = view.scene

@@ -30,7 +30,7 @@ def filled(text: str, readings: Mapping[str, Any]) -> str:
         name, _, item = slot[2].partition(".")
         if name[0].isalpha() and name not in readings:
             return slot[0]
-        value = readings[name] if name[0].isalpha() else float(slot[2])
+        value: Any = readings[name] if name[0].isalpha() else float(slot[2])
         if item and name[0].isalpha():
             value = value[int(item)]
         if not isinstance(value, float):

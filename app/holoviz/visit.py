@@ -6,7 +6,6 @@ from mathviz.models.shared.base import Model
 from mathviz.models.shared.own_table import TableModel
 
 from ..engine import messages as m
-from ..engine.catalog import Catalog
 from ..engine.lesson import Lesson
 from ..engine.tables import SharedTables, VisitorTables
 from ..engine.visit import Visit
@@ -31,7 +30,7 @@ class ModelVisit(Visit):
     def __init__(
         self, lesson: Lesson[Any], model: Model, tables: SharedTables, version: str
     ) -> None:
-        super().__init__(Catalog({"": [lesson]}), tables, version)
+        super().__init__({lesson.slug: lesson}, tables, version)
         self.lesson, self.model, self.tables = lesson, model, _Tables(tables)
         self.is_open = False
         self.moves = 0  # how often a change from elsewhere has moved the player

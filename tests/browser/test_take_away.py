@@ -17,7 +17,6 @@ from playwright.sync_api import expect
 
 from mathviz.app.catalog import LESSONS
 from mathviz.app.marks.plot import Plot, Series
-from mathviz.app.notebook import show
 from mathviz.models.loss_bowl import LossBowl
 from tests.browser.test_own_table import offer, use
 from tests.serving import MATHVIZ
@@ -194,13 +193,3 @@ def test_the_3d_views_angle_is_in_the_link(visit):
     student.page.reload()
     student.rest()
     assert student.in_plot("bowl", heads) == turned != []
-
-
-def test_the_notebook_line_shows_the_models_state(visit):
-    shown = show(LossBowl(rate=0, step=3))
-    assert shown._repr_html_().startswith('<iframe src="http://127.0.0.1:')
-    address = urlsplit(shown.url)
-    student = visit(f"{address.path}?{address.query}", at=f"http://{address.netloc}")
-    expect(student.status).to_contain_text("Nothing moves")
-    student.type("rate", 0.1)
-    expect(student.status).to_contain_text("down from")

@@ -11,8 +11,8 @@ def student(browser):
     """Makes visitors. The test fails if one's page logs an error or calls another origin."""
     students = []
 
-    def at(site, **options):
-        students.append(Framed(browser, site, **options))
+    def at(site, kind=Framed, **options):
+        students.append(kind(browser, site, **options))
         return students[-1]
 
     yield at

@@ -33,3 +33,23 @@ class Framed(Student):
         """Click near the top left corner of the loss bowl's map."""
         self.view(index).locator("[data-plot=bowl] .stack").click(position={"x": 110, "y": 50})
         self.rest(index)
+
+
+class Notebook(Framed):
+    """The example notebook, open in JupyterLab."""
+
+    def __init__(self, browser, site, token):
+        super().__init__(browser, site, viewport={"width": 1366, "height": 1500})
+        self.cells = self.page.locator(".jp-CodeCell")
+        self.page.goto(f"{site}/user/ada/lab/tree/notebook.ipynb?token={token}")
+        expect(self.page.get_by_text("| Idle")).to_be_visible(timeout=90_000)
+
+    def _note_message(self, message):
+        if "/static/lab/" not in message.location["url"]:  # JupyterLab's own
+            super()._note_message(message)
+
+    def run(self, index):
+        """Run a code cell, and give its output."""
+        self.cells.nth(index).locator(".cm-content").click()
+        self.page.keyboard.press("Control+Enter")
+        return self.cells.nth(index).locator(".jp-OutputArea")

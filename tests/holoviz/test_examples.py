@@ -4,6 +4,7 @@ import secrets
 from playwright.sync_api import expect
 
 from mathviz.models.loss_bowl import LossBowl
+from tests.holoviz.framed import Notebook
 from tests.holoviz.hosts import running_dashboard, running_jupyter
 
 CURVE = """() => [...Bokeh.documents[0].all_models]
@@ -27,17 +28,9 @@ def test_the_dashboard(student):
 def test_the_notebook_works_both_ways_in_jupyterlab(student):
     token = secrets.token_hex()
     with running_jupyter(token) as url:
-        user = student(url, viewport={"width": 1366, "height": 1500})
-        page, cells = user.page, user.page.locator(".jp-CodeCell")
-
-        def run(index):
-            cells.nth(index).locator(".cm-content").click()
-            page.keyboard.press("Control+Enter")
-            return cells.nth(index).locator(".jp-OutputArea")
-
-        page.goto(f"{url}/user/ada/lab/tree/notebook.ipynb?token={token}")
-        expect(page.get_by_text(re.compile(r"\| Idle"))).to_be_visible(timeout=90_000)
-        user.faults.clear()  # JupyterLab's own
+        user = student(url, Notebook, token=token)
+        page, run = user.page, user.run
+        user.faults.clear()  # those of JupyterLab's start
         run(0)
         user.rest()
         user.drop_start()

@@ -22,7 +22,8 @@ export function connect(listener) {
     send: (text) => port.postMessage({ type: "request", text }),
     // Nothing waits for this report, and it waits until the step is painted.
     moved(cursor) {
-      timer ||= setTimeout(() => {
+      if (timer) return;
+      timer = setTimeout(() => {
         timer = 0;
         port.postMessage({ type: "cursor", value: cursor(), moves });
       }, PAUSE);

@@ -42,7 +42,9 @@ def dataset_from(
 
     # A number that was never text has no doubtful decimal mark.
     point = Reading(decimal="decimal-point")
-    known = [(f"#{j + 1}", point) for j, (_, cells) in enumerate(columns) if cells.dtype.kind == "f"]
+    known = [
+        (f"#{j + 1}", point) for j, (_, cells) in enumerate(columns) if cells.dtype.kind == "f"
+    ]
     table = assemble_table(
         [name for name, _ in columns],
         [_texts(cells) for _, cells in columns],
@@ -53,7 +55,9 @@ def dataset_from(
 
 
 def _frame_columns(frame: Any) -> list[Named]:
-    series = frame.iter_columns() if hasattr(frame, "iter_columns") else (c for _, c in frame.items())
+    series = (
+        frame.iter_columns() if hasattr(frame, "iter_columns") else (c for _, c in frame.items())
+    )
     return [(str(column.name), np.asarray(column)) for column in series]
 
 
