@@ -1,7 +1,9 @@
 """A visit to a model that others hold and change too."""
 
-from typing import Any
+from typing import Any, ClassVar
+from weakref import WeakSet
 
+from mathviz.data.dataset import Dataset
 from mathviz.models.shared.base import Model
 from mathviz.models.shared.own_table import TableModel
 
@@ -14,12 +16,13 @@ from ..engine.visit import Visit
 class _Tables(VisitorTables):
     """Leaves alone a data set that the model's owner gave it."""
 
-    _supplied: object = None
+    _supplied: ClassVar[WeakSet[Dataset]] = WeakSet()  # by any visit, since they share models
 
     def supply(self, model: TableModel) -> None:
-        if model.table or model.dataset is self._supplied is not None:
+        if model.table or model.dataset in self._supplied:
             super().supply(model)
-            self._supplied = model.dataset
+            if model.dataset:
+                self._supplied.add(model.dataset)
 
 
 class ModelVisit(Visit):
