@@ -7,7 +7,7 @@ from mathviz.data.tables.table import TableError
 from mathviz.models.shared.base import Model
 from mathviz.models.shared.own_table import TableModel
 
-from ..marks.plot import Handle, Label, Layer, Plot, Series, Span, glyphs_of
+from ..marks.plot import Handle, Label, Layer, Plot, Span, glyphs_of
 from ..marks.scales import scaled
 from .crowd import paths_from, with_crowd
 from .lesson import Lesson
@@ -70,7 +70,7 @@ def _plot(plot: Plot) -> dict[str, Any]:
         "y": vars(plot.y),
         "frame": vars(plot.frame),
         "figure": Bulk(glyphs_of(layers)),
-        "series": [vars(part) for part in plot.of_kind(Series)],
+        "series": [{**vars(part), "layer": i} for part, i in plot.series_and_layers()],
         "layers": [{**vars(part), "style": None} for part in layers],
         "labels": [vars(part) for part in plot.of_kind(Label)],
         "handles": [vars(part) for part in plot.of_kind(Handle)],

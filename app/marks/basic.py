@@ -195,7 +195,7 @@ def contour_map(rings: np.ndarray, losses: np.ndarray, alpha: float = 0.05) -> l
     style: dict[str, Any] = {
         "fill_color": "bowl",
         "fill_alpha": alpha,
-        **stroke("bowl", 1, alpha=0.3),
+        **stroke("contour", 1, alpha=0.72),
     }
     return [
         *series("Contours", "contours", xs, ys, "bowl", more={"loss": losses[:, None]}),

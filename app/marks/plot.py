@@ -31,7 +31,7 @@ Shape = Literal["line", "points", "bars", "area", "contours", "surface"]
 class Series:
     """What a mark means: a name and true values, in the units of the axes' titles.
 
-    CSV files, keys and HoloViews figures read series, and never the layers that draw them.
+    CSV files, keys, readouts and HoloViews figures read series, not the layers that draw them.
     `more` holds further columns by their headers. All columns broadcast together, with the points
     along the last axis. A first axis counts steps if `by_step`, or else pieces such as contours.
     A point with a NaN is a gap.
@@ -175,12 +175,37 @@ class Axis:
 
 
 @dataclass(frozen=True)
+class Level:
+    """At one height: x and y of the `outline` of what lies lower, and of the `contour` itself."""
+
+    height: float
+    outline: tuple[np.ndarray, ...]
+    contour: tuple[np.ndarray, ...]
+
+
+@dataclass(frozen=True)
+class Solid:
+    """A surface over a floor that spans `x` and `y`, with heights that span `z`.
+
+    `mesh` holds x, y and the height of each vertex, by row and column. `reach` is how far the
+    surface extends from the floor's middle, where the floor's corners are at 1.
+    """
+
+    x: Span
+    y: Span
+    z: Span
+    reach: float
+    mesh: tuple[np.ndarray, ...]
+    levels: Sequence[Level]
+
+
+@dataclass(frozen=True)
 class Plot:
     """Marks in a frame. All texts may hold slots such as [[loss]].
 
     `name` is the plot's area in the picture's layout. `facts` are figures under the title.
     On a phone, `lead` plots stand above the player and `half` plots share a row.
-    A `solid` plot is in 3D: its marks come from `surface.py`, and the learner can turn it.
+    A plot with a `solid` is in 3D: its marks come from `surface.py`, and the learner can turn it.
     """
 
     name: str
@@ -196,7 +221,16 @@ class Plot:
     lead: bool = False
     half: bool = False
     spoiler: bool = False
-    solid: bool = False
+    solid: Solid | None = None
 
     def of_kind[Kind](self, kind: type[Kind]) -> list[Kind]:
         return [part for mark in self.marks for part in mark if isinstance(part, kind)]
+
+    def series_and_layers(self) -> list[tuple[Series, int]]:
+        """Each series, with the number of the layer after it: the first one that draws it."""
+        found, layers = [], 0
+        for part in (part for mark in self.marks for part in mark):
+            layers += isinstance(part, Layer)
+            if isinstance(part, Series):
+                found.append((part, layers))
+        return found

@@ -1,4 +1,4 @@
-"""Marks for a loss surface in 3D. The browser only turns and projects them."""
+"""Marks for a loss surface in 3D, in true values. The browser turns, shades and projects them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -9,22 +9,32 @@ from mathviz.core.descent.bowl import Bowl
 from mathviz.core.descent.contours import contours
 
 from .. import marks
-from .plot import Axis, Frame, Label, Layer, Mark, Plot, Series
+from .level_sets import cut_at, level_set
+from .plot import Axis, Frame, Label, Layer, Level, Mark, Plot, Series, Solid, Span
 
 Height = Callable[[np.ndarray], np.ndarray]
-_TALL = 1.1  # the surface's height, where its half-width is 1
+_CELLS = 1100  # of a grid; each is painted anew in every frame of a turn
+_LEVELS = 7
+_SHOWN = 0.8  # of a grid's vertices at least, so that a steep corner does not flatten the rest
 
 
 @dataclass(frozen=True)
 class Surface:
-    """Any height field over a mesh (rows, columns, 2) of weights. Both weights keep one unit."""
+    """Any height field over a mesh (rows, columns, 2) of weights. Both weights keep one unit.
+
+    A height is NaN where it is undefined. `rings` are exact contours (k, m, 2) from the inside
+    out, if they are known.
+    """
 
     mesh: np.ndarray
     height: Height
+    rings: np.ndarray | None = None
 
     @classmethod
     def over(cls, frame: Frame, height: Height) -> Surface:
-        grid = np.meshgrid(np.linspace(*frame.x, 23), np.linspace(*frame.y, 23))
+        shape = np.clip(np.ptp(frame.x) / np.ptp(frame.y), 0.25, 4)
+        columns, rows = (int(np.sqrt(_CELLS * ratio)) + 1 for ratio in (shape, 1 / shape))
+        grid = np.meshgrid(np.linspace(*frame.x, columns), np.linspace(*frame.y, rows))
         return cls(np.stack(grid, axis=-1), height)
 
     @classmethod
@@ -34,75 +44,111 @@ class Surface:
         rim = max(1.25 * float(bowl.excess(start)), bowl.curvatures[0] * half**2 / 8)
         center = bowl.nearest_minimum(start)
         reach = max(2.6 * half, 1.2 * float(np.linalg.norm(start - center)))
-        rings = contours(bowl, rim * np.linspace(0, 1, 11) ** 2, center, reach)
-        keep = np.r_[0:49:3, 49:98:3, 98]
-        return cls(rings[:, keep], lambda w: bowl.floor + bowl.excess(w))
+        if bowl.curvatures[1] * (1.7 * reach) ** 2 > 2 * rim:  # It is short enough to show whole.
+            reach *= 3
+        rings = contours(bowl, rim * np.linspace(0, 1, 2 * _LEVELS + 1) ** 2, center, reach)
+        keep = np.r_[0:49:2, 49:98:2, 98]
+        return cls(rings[:, keep], lambda w: bowl.floor + bowl.excess(w), rings[2::2])
+
+    def _heights(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            return np.nan_to_num(self.height(np.stack([x, y], axis=-1)), nan=np.nan)
+
+    def _solid(self, heights: np.ndarray, starts: Sequence[float]) -> Solid:
+        """The geometry to draw. It reaches above the heights at which paths start."""
+        defined = np.abs(heights) < 1e100
+        heights = np.where(defined, heights, np.nan)
+        known = heights[defined] if defined.any() else np.zeros(1)
+        low, top = float(known.min()), float(known.max())
+        mesh = self.mesh
+        if self.rings is None:
+            needed = [low + 1.2 * (start - low) for start in starts if np.isfinite(start)]
+            top = min(top, max([float(np.quantile(known, _SHOWN)), *needed]))
+        if top - low <= 1e-12 * abs(low):
+            top = low + max(abs(low), 1.0)
+        if self.rings is None:
+            at = [*(low + (top - low) * (np.arange(1, _LEVELS) / _LEVELS) ** 2).tolist(), top]
+            lines = [level_set(mesh, heights, level) for level in at]
+            x, y = _spans(mesh, 0)
+            mesh, heights = cut_at(mesh, heights, top)
+        else:
+            at = [*self._heights(*self.rings[:-1, 0].T).tolist(), top]
+            lines = [(ring, _halves(ring, 0)) for ring in self.rings]
+            x, y = _spans(mesh, 0.04)
+            mesh, heights = _halves(mesh, 1), _halves(heights, 1)
+        levels = [
+            Level(level, tuple(outline.T), tuple(contour.T))
+            for level, (outline, contour) in zip(at, lines, strict=True)
+        ]
+        away = np.linalg.norm(mesh - [np.mean(x), np.mean(y)], axis=-1)[~np.isnan(heights)]
+        reach = float(2 * away.max(initial=0) / np.hypot(np.ptp(x), np.ptp(y)))
+        return Solid(x, y, (low, top), reach, (mesh[..., 0], mesh[..., 1], heights), levels)
 
     def plot(self, flat: Plot, riding: Sequence[Sequence[Mark]], title: str) -> Plot:
         """The surface in place of a `flat` plot, with 2D marks lifted onto it."""
-        points = self.mesh.reshape(-1, 2)
-        center = (points.min(axis=0) + points.max(axis=0)) / 2
-        radius = np.linalg.norm(points - center, axis=1).max()
-        heights = self.height(self.mesh)
-        low, span = heights.min(), np.ptp(heights) or 1.0
-
-        def lift(x: np.ndarray, y: np.ndarray) -> dict[str, np.ndarray]:
-            w = np.stack([x, y], axis=-1)
-            with np.errstate(all="ignore"):
-                z = np.minimum((self.height(w) - low) / span, 1e100) * _TALL
-            return {"x": (x - center[0]) / radius, "y": (y - center[1]) / radius, "z": z}
-
         lifts: dict[int, dict[str, np.ndarray]] = {}  # A trail's layers share their columns.
 
         def lifted(mark: Mark) -> list[Mark]:
             if isinstance(mark, Series):
-                with np.errstate(all="ignore"):
-                    loss = self.height(np.stack([mark.x, mark.y], axis=-1))
-                return [replace(mark, more={**mark.more, "loss": np.nan_to_num(loss, nan=np.nan)})]
+                return [replace(mark, more={**mark.more, "loss": self._heights(mark.x, mark.y)})]
             if isinstance(mark, Label):
-                place = lift(mark.x, mark.y)
-                return [replace(mark, x=place["x"], y=place["y"], z=place["z"])]
+                return [replace(mark, z=self._heights(mark.x, mark.y))]
             if isinstance(mark, Layer):
                 if id(mark.data) not in lifts:
-                    lifts[id(mark.data)] = lift(mark.data["x"], mark.data["y"])
+                    x, y = mark.data["x"], mark.data["y"]
+                    lifts[id(mark.data)] = {**mark.data, "z": self._heights(x, y)}
                 return [replace(mark, data=lifts[id(mark.data)])]
             return []
 
-        mesh = np.stack(list(lift(self.mesh[..., 0], self.mesh[..., 1]).values()), axis=-1)
-        surface = Series("Surface", "surface", self.mesh[..., 0], self.mesh[..., 1], "bowl")
         on_top = [part for group in riding for mark in group for part in lifted(mark)]
+        paths = [
+            part
+            for part in on_top
+            if isinstance(part, Layer) and (part.glyph, part.reveal) == ("Line", "trail")
+        ]
+        x, y = self.mesh[..., 0], self.mesh[..., 1]
+        heights = self._heights(x, y)
+        solid = self._solid(heights, [z for path in paths for z in path.data["z"][:1].tolist()])
         return replace(
             flat,
             title=title,
             note="drag to turn it",
             x=Axis(visible=False, title=flat.x.header),
             y=Axis(visible=False, title=flat.y.header),
-            frame=Frame((-1.1, 1.1), (-0.5, 1.5), equal=True),
-            marks=[_axes(flat), _shell(mesh), lifted(surface), on_top],
-            solid=True,
+            frame=Frame((-1, 1), (-1, 1), equal=True),
+            marks=[
+                [Series("Surface", "surface", x, y, "bowl", more={"loss": heights})],
+                *(_shadow(path, solid) for path in paths),
+                on_top,
+            ],
+            solid=solid,
         )
 
 
-def _shell(mesh: np.ndarray) -> list[Mark]:
-    """Translucent facets of one color look the same in any order, so they need no sorting."""
-    corners = np.stack([mesh[:-1, :-1], mesh[1:, :-1], mesh[1:, 1:], mesh[:-1, 1:]], axis=2)
-    x, y, z = corners.reshape(-1, 4, 3).transpose(2, 0, 1)
-    alpha = 0.42 - 0.32 * z.mean(axis=1) / _TALL
-    edges = marks.stroke("bowl", 0.6, alpha=0.5)
-    data = {"xs": x, "ys": y, "zs": z, "alpha": alpha}
-    return [marks.layer("Patches", data, fill_color="bowl", fill_alpha="alpha", **edges)]
+def _halves(rings: np.ndarray, axis: int) -> np.ndarray:
+    """Rings with gaps between their halves: a valley that is cut off has no walls at its ends."""
+    return np.insert(np.delete(rings, -1, axis), rings.shape[axis] // 2, np.nan, axis)
 
 
-def _axes(flat: Plot) -> list[Mark]:
-    """Three lines from the back corner of the floor, each named at its end."""
-    corner = np.array([-0.72, 0.72, 0.0])
-    ends = corner + np.diag([1.44, -1.44, _TALL])
-    x, y, z = np.concatenate([[corner, end, end * np.nan] for end in ends]).T
-    names = (flat.x.label.split(",")[0], flat.y.label, "loss")
+def _spans(mesh: np.ndarray, room: float) -> tuple[Span, Span]:
+    """The floor under a mesh, with a share of its longer side as room on all sides."""
+    low, high = mesh.min(axis=(0, 1)), mesh.max(axis=(0, 1))
+    margin = room * (high - low).max()
+    (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()
+    return (left, right), (bottom, top)
+
+
+def _shadow(path: Layer, solid: Solid) -> list[Mark]:
+    """A path on the floor, and a plumb line from its head. Both end where the floor does."""
+    x, y, z = (path.data[name] for name in "xyz")
+    over = (solid.x[0] <= x) & (x <= solid.x[1]) & (solid.y[0] <= y) & (y <= solid.y[1])
+    flat = {"x": np.where(over, x, np.nan), "y": np.where(over, y, np.nan)}
+    plumb = {**flat, "plumb": np.where(z < 2 * solid.z[1] - solid.z[0], z, np.nan)}
+    role = dict(path.style)["line_color"]
     return [
-        marks.layer("Line", {"x": x, "y": y, "z": z}, **marks.stroke("muted", 1)),
-        *(
-            Label(name, end[:1], end[1:2], "muted", gap=4, z=end[2:])
-            for name, end in zip(names, ends, strict=True)
+        marks.layer("Line", flat, "trail", line_join="round", **marks.stroke(role, 1.3, alpha=0.5)),
+        marks.layer("Line", plumb, "row", **marks.stroke(role, 1, "dotted", 0.8)),
+        marks.layer(
+            "Scatter", flat, "current", size=6, fill_color=role, fill_alpha=0.6, line_color=None
         ),
     ]

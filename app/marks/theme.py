@@ -8,6 +8,9 @@ COLORS = {
     "muted": ("#586578", "#a0adbf"),
     "ink": ("#1c2430", "#e9edf3"),
     "bowl": ("#6288b8", "#5f8cc7"),
+    "contour": ("#41699f", "#86aee3"),
+    "shadow": ("#3a66a6", "#16294a"),  # the two ends of a lit surface's shades
+    "highlight": ("#e9f1fc", "#6f9bd6"),
     "run": ("#c53e08", "#ff8a50"),  # what the learner moves
     "danger": ("#f1b0b0", "#7d3a3f"),
     "kept": ("#66748a", "#97a5ba"),

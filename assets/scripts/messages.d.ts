@@ -188,7 +188,7 @@ export interface Plot {
   lead: boolean;
   half: boolean;
   spoiler: boolean;
-  solid: boolean;
+  solid: Solid | null;
 }
 export interface Axis {
   label: string;
@@ -245,6 +245,19 @@ export interface Handle {
   snaps_to: Array<[number, number]>;
   along: "x" | "y" | "both";
   settled: string;
+}
+export interface Solid {
+  x: [number, number];
+  y: [number, number];
+  z: [number, number];
+  reach: number;
+  mesh: Array<Column>;
+  levels: Array<Level>;
+}
+export interface Level {
+  height: number;
+  outline: Array<Column>;
+  contour: Array<Column>;
 }
 export interface Table {
   name: string;

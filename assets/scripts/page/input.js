@@ -14,6 +14,11 @@ export class Input {
     return !this.page.predict.asking && !this.page.saved;
   }
 
+  /** Whether Play or a drag is changing the picture. */
+  get streaming() {
+    return this.page.streaming;
+  }
+
   /** @param {PointerEvent} press @param {() => void} [released] */
   holdUntilRelease({ pointerId }, released) {
     this.holds = true;

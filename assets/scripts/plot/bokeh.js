@@ -5,7 +5,10 @@ import { FONT } from "#plot/look";
 
 /** @import { Columns, Layout, Look, Plot } from "#plot/types" */
 /** @typedef {(context: CanvasRenderingContext2D) => void} Painter */
-/** @typedef {{layout: Layout, layers: Columns[], text: Painter}} Picture */
+/** @typedef {(context: CanvasRenderingContext2D, layout: Layout) => void} Ground paints under the layers */
+/** @typedef {{layout: Layout, layers: Columns[], text: Painter, ground?: Ground, faded?: boolean[]}} Picture */
+
+const FADED = 0.18;
 
 /** @type {Promise<void> | undefined} */
 let loading;
@@ -36,11 +39,17 @@ function extensions() {
     get needs_clip() {
       return true;
     }
+    /** @param {CanvasRenderingContext2D} context */
+    paint(context) {
+      if (this.model.faded) context.globalAlpha = FADED;
+      super.paint(context);
+      if (this.model.faded) context.globalAlpha = 1;
+    }
   };
 
-  /** Text that we place and paint. */
-  class Text extends Annotation {}
-  Text.prototype.default_view = class extends AnnotationView {
+  /** What we paint ourselves: labels, and a surface in 3D. */
+  class Painted extends Annotation {}
+  Painted.prototype.default_view = class extends AnnotationView {
     get needs_clip() {
       return false;
     }
@@ -56,7 +65,7 @@ function extensions() {
       return places.map((place) => this.texts.get(place));
     }
   }
-  return /** @type {Record<string, BokehObject>} */ ({ Layer, Text, Ticks });
+  return /** @type {Record<string, BokehObject>} */ ({ Layer, Painted, Ticks });
 }
 
 /**
@@ -115,6 +124,8 @@ export class Figure {
   #layerViews = [];
   /** @type {BokehObject} */
   #textView;
+  /** @type {BokehObject} */
+  #groundView;
 
   /**
    * @param {Plot} plot
@@ -139,7 +150,7 @@ export class Figure {
     const [x_scale, y_scale] = [plot.x, plot.y].map(({ log }) => new (log ? Models.LogScale : Models.LinearScale)());
     this.model = new Models.Plot({
       renderers,
-      center: [new Extended.Text({ level: "overlay" })],
+      center: ["overlay", "underlay"].map((level) => new Extended.Painted({ level })),
       below: [axisModel(plot.x, look)],
       left: [axisModel(plot.y, look)],
       x_scale,
@@ -161,6 +172,7 @@ export class Figure {
     const view = await Bokeh.index.build_view(this.model);
     this.#layerViews = this.model.renderers.map((/** @type {BokehObject} */ model) => view.renderer_views.get(model));
     this.#textView = view.renderer_views.get(this.model.center[0]);
+    this.#groundView = view.renderer_views.get(this.model.center[1]);
     this.#view = view;
     view.build(element);
   }
@@ -184,18 +196,21 @@ export class Figure {
   /** @param {Picture} picture */
   #set(picture) {
     const { model } = this;
-    const { layout, layers, text } = picture;
+    const { layout, layers, text, ground, faded } = picture;
     const before = this.#shown;
     this.#shown = picture;
-    let changed = layout !== before?.layout || text !== before.text;
+    let changed = layout !== before?.layout || text !== before.text || ground !== before.ground;
     if (layout !== before?.layout) this.#layOut(layout);
     layers.forEach((data, i) => {
-      if (data === before?.layers[i]) return;
+      if (data === before?.layers[i] && faded?.[i] === before.faded?.[i]) return;
+      model.renderers[i].faded = faded?.[i];
       model.renderers[i].data_source.setv({ data }, { check_eq: false });
       changed = true;
     });
     model.center[0].painter = text;
     if (text !== before?.text) this.#textView?.request_paint();
+    model.center[1].painter = (/** @type {CanvasRenderingContext2D} */ context) => ground?.(context, layout);
+    if (ground !== before?.ground) this.#groundView?.request_paint();
     return changed;
   }
 
@@ -232,13 +247,13 @@ export class Figure {
 
   /**
    * @param {number} scale pixels to each of the page's
-   * @returns {Promise<Blob>}
+   * @returns {{canvas: HTMLCanvasElement, to_blob: () => Promise<Blob>}}
    */
-  png(scale) {
+  bitmap(scale) {
     const real = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(window, "devicePixelRatio"));
     Object.defineProperty(window, "devicePixelRatio", { value: scale, configurable: true });
     try {
-      return this.#view.export("png").to_blob();
+      return this.#view.export("png");
     } finally {
       Object.defineProperty(window, "devicePixelRatio", real);
     }

@@ -1,8 +1,12 @@
 // Turns a plot that is in 3D, and keeps its angle in the link.
 import { pageKeys, setPageKey } from "#page/address";
-import { parseAngle, project, turned } from "#plot/projection";
+import { parseAngle, project, turned, viewOf } from "#plot/projection";
+import { surfacePainter } from "#plot/surface";
 
-/** @import { Plot } from "#plot/types" */
+/** @import { Ground } from "#plot/bokeh" */
+/** @import { View } from "#plot/projection" */
+/** @import { Frame, Look, Plot } from "#plot/types" */
+/** @typedef {ReturnType<typeof project> & {plot: Plot, frame: Frame, point: View["point"], ground: Ground}} Seen */
 
 /** @type {Record<string, [number, number]>} */
 const TURNS = { ArrowLeft: [-8, 0], ArrowRight: [8, 0], ArrowUp: [0, -5], ArrowDown: [0, 5] };
@@ -10,7 +14,7 @@ const TURNS = { ArrowLeft: [-8, 0], ArrowRight: [8, 0], ArrowUp: [0, -5], ArrowD
 export class Camera {
   #angle = parseAngle(pageKeys.get("camera") ?? "");
   #listening = new AbortController();
-  /** @type {(ReturnType<typeof project> & {plot: Plot}) | undefined} */
+  /** @type {Seen | undefined} */
   #seen;
 
   /**
@@ -61,9 +65,17 @@ export class Camera {
     this.redraw();
   }
 
-  /** @param {Plot} plot */
-  see(plot) {
-    if (this.#seen?.plot !== plot) this.#seen = { plot, ...project(plot, this.#angle) };
+  /**
+   * The plot's marks from this angle, and the painter of what lies under them.
+   * @type {(plot: Plot, frame: Frame, look: Look) => Seen | undefined}
+   */
+  see(plot, frame, look) {
+    if (!plot.solid) return undefined;
+    if (this.#seen?.plot !== plot || this.#seen.frame !== frame) {
+      const view = viewOf(plot.solid, this.#angle, frame, look.zoom);
+      const ground = surfacePainter(plot, plot.solid, view, look);
+      this.#seen = { plot, frame, point: view.point, ground, ...project(plot, view) };
+    }
     return this.#seen;
   }
 }

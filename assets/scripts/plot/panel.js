@@ -44,7 +44,7 @@ export class Panel {
    */
   words(text) {
     const turns = "solid" in this.spec && this.spec.solid && text === this.spec.note;
-    return fill(this.saved && !turns ? withoutInstructions(text) : text, this.moment.readings);
+    return fill(this.moment.clip || (this.saved && !turns) ? withoutInstructions(text) : text, this.moment.readings);
   }
 
   /** @param {Moment} moment */

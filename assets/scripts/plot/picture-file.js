@@ -110,6 +110,7 @@ function captioned({ spec, look, moment, picture, labels: allLabels }, when) {
   return new Figure(spec, look, {
     layout,
     layers: picture.layers,
+    ground: picture.ground,
     text(context) {
       paintLabels(context, place(layout), look);
       paintRows(context, caption, MARGIN / 2);
@@ -130,7 +131,7 @@ export async function pictureFile(plot, format, when) {
   holder.style.cssText = "position: fixed; top: 0; left: 0; visibility: hidden";
   try {
     await figure.mount(holder);
-    return format === "png" ? await figure.png(PNG_SCALE) : printable(await (await figure.svg()).text());
+    return format === "png" ? await figure.bitmap(PNG_SCALE).to_blob() : printable(await (await figure.svg()).text());
   } finally {
     figure.remove();
     holder.remove();

@@ -7,7 +7,10 @@ import { Handles } from "#plot/handles";
 import { paintLabels, placeLabels } from "#plot/labels";
 import { textMeasure } from "#plot/look";
 import { Panel } from "#plot/panel";
+import { Readout } from "#plot/readout";
+import { spotsOf, wordsOf } from "#plot/readout-points";
 import { revealed } from "#plot/reveal";
+import { fadedBy, watchTerms } from "#plot/terms";
 
 /** @import { Picture } from "#plot/bokeh" */
 /** @import { Column, Columns, Input, Layout, Look, Moment, Plot as Spec, Point } from "#plot/types" */
@@ -31,6 +34,11 @@ export class Plot extends Panel {
   #identity = "";
   #measure = textMeasure();
   #placed = "";
+  /** The role of the term that is pointed at. */
+  #lit = "";
+  #listening = new AbortController();
+  /** @type {unknown[]} All that the readout depends on. */
+  #read = [];
   /** @type {Point} */
   #size = [0, 0];
   /** @type {Spec["frame"] | undefined} */
@@ -54,6 +62,21 @@ export class Plot extends Panel {
     this.facts = this.part(".facts");
     this.canvas = this.part(".canvas");
     this.handles = new Handles(this.part(".stack"), input);
+    this.readout = new Readout(
+      this.part(".stack"),
+      input,
+      () => {
+        const layout = this.picture?.layout;
+        if (!layout) return [];
+        return spotsOf(this.spec, this.moment, layout, this.#camera?.see(this.spec, layout, this.look)?.point);
+      },
+      (spot) => wordsOf(spot, this.spec, this.moment.readings),
+    );
+    watchTerms((role) => {
+      if (role === this.#lit) return;
+      this.#lit = role;
+      this.#draw();
+    }, this.#listening.signal);
     this.resizing = new ResizeObserver(([{ contentRect }]) => {
       this.#resize(contentRect);
       if (this.#figure) this.#draw();
@@ -72,13 +95,14 @@ export class Plot extends Panel {
     this.caption(spec);
     const { figure, layers, solid, x, y } = spec;
     const axes = [x.log, x.visible, y.log, y.visible];
-    const identity = [look.name, solid, axes, layers.map((layer) => layer.reveal), figure].join();
+    const identity = [look.name, Boolean(solid), axes, layers.map((layer) => layer.reveal), figure].join();
     const another = identity !== this.#identity;
     this.#identity = identity;
     this.look = look;
     if (!holds || another) this.#wanted = spec.frame;
     this.element.classList.toggle("bare", !y.visible);
     this.handles.update(spec.handles);
+    this.readout.button.hidden = !spec.series.length;
     if (another) this.#rebuild();
     else this.#fit();
   }
@@ -86,6 +110,7 @@ export class Plot extends Panel {
   remove() {
     super.remove();
     this.resizing.disconnect();
+    this.#listening.abort();
     this.#builds++; // Any build under way gives up.
     this.#clear();
   }
@@ -150,6 +175,7 @@ export class Plot extends Panel {
       setText(valueElement, moment.asking ? "?" : fill(value, moment.readings));
     });
     this.canvas.ariaLabel = fill(moment.asking ? spec.title : spec.description, moment.readings);
+    this.readout.describe(this.title.textContent);
     this.#draw();
   }
 
@@ -160,6 +186,14 @@ export class Plot extends Panel {
   glide(moment) {
     this.moment = moment;
     this.#draw();
+  }
+
+  /**
+   * The picture as it stands, painted anew.
+   * @param {number} scale pixels to each of the page's
+   */
+  bitmap(scale) {
+    return this.#figure?.bitmap(scale).canvas;
   }
 
   #draw(now = false) {
@@ -174,7 +208,11 @@ export class Plot extends Panel {
    */
   #compose(layout) {
     const { moment, spec, look, picture: before } = this;
-    const seen = this.#camera?.see(spec) ?? spec;
+    const turned = this.#camera?.see(spec, layout, look);
+    const seen = turned ?? spec;
+    const read = [seen, layout, moment.position, moment.asking];
+    if (read.some((part, i) => part !== this.#read[i])) this.readout.forget();
+    this.#read = read;
     const layers = seen.layers.map((layer, i) => kept(before?.layers[i], revealed(layer, moment, layout)));
     this.labels = seen.labels.filter((label) => !(label.spoiler && moment.asking));
     const labels = this.labels.map((label) => ({ ...label, text: this.words(label.text) }));
@@ -183,7 +221,13 @@ export class Plot extends Panel {
     /** @type {Picture["text"]} */
     const text = before && summary === this.#placed ? before.text : (context) => paintLabels(context, placed, look);
     this.#placed = summary;
-    this.picture = { layout, layers, text };
+    this.picture = {
+      layout,
+      layers,
+      text,
+      ground: turned?.ground,
+      faded: fadedBy(spec.figure, moment.clip ? "" : this.#lit),
+    };
     return this.picture;
   }
 }

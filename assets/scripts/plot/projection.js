@@ -1,6 +1,7 @@
 // Projects a plot that is in 3D. Python has computed every point.
 
-/** @import { Columns, Numbers, Plot } from "#plot/types" */
+/** @import { Solid } from "#messages" */
+/** @import { Column, Columns, Frame, Numbers, Plot, Point } from "#plot/types" */
 /** @typedef {{turn: number, tilt: number}} Angle in degrees; a tilt of 90 looks straight down */
 
 /** @type {(angle: Angle) => Angle} */
@@ -20,29 +21,71 @@ export function parseAngle(text) {
 export const turned = (angle, turn, tilt) =>
   allowed({ turn: Math.round(angle.turn + turn), tilt: Math.round(angle.tilt + tilt) });
 
+/** The surface's lowest and highest point above the floor, where half the floor's diagonal is 1. */
+const [LOW, HIGH] = [0.18, 1.05];
+const MARGINS = { left: 34, right: 22, top: 14, bottom: 22 }; // pixels for ticks and titles
+
 /**
- * A plot's layers and labels in 2D, as seen from an angle.
- * @param {Pick<Plot, "layers" | "labels">} plot
+ * How true values look from an angle. The scale depends on the tilt alone, so it holds still in a turn.
+ * @param {Solid} solid
  * @param {Angle} angle
+ * @param {Frame} frame
+ * @param {number} zoom
  */
-export function project({ layers, labels }, { turn, tilt }) {
+export function viewOf(solid, { turn, tilt }, frame, zoom) {
   const [a, b] = [turn, tilt].map((degrees) => (degrees * Math.PI) / 180);
   const [cosA, sinA, cosB, sinB] = [Math.cos(a), Math.sin(a), Math.cos(b), Math.sin(b)];
-  /** @type {(x: Numbers, y: Numbers, z: Numbers) => {x: Float64Array, y: Float64Array}} */
-  const points = (x, y, z) => ({
-    x: new Float64Array(x).map((value, i) => value * cosA - y[i] * sinA),
-    // About the middle of the surface's height, so that it stays in the frame at any tilt.
-    y: new Float64Array(x).map((value, i) => (value * sinA + y[i] * cosA) * sinB + (z[i] - 0.5) * cosB + 0.42),
-  });
+  const [midX, midY] = [solid.x, solid.y].map(([low, high]) => (low + high) / 2);
+  const radius = Math.hypot(solid.x[1] - midX, solid.y[1] - midY);
+  const rise = (HIGH - LOW) / (solid.z[1] - solid.z[0]);
+
+  const [left, right, top, bottom] = Object.values(MARGINS).map((pixels) => pixels * zoom);
+  const highest = Math.max(sinB, solid.reach * sinB + HIGH * cosB);
+  const fits = Math.min((frame.width - left - right) / 2, (frame.height - top - bottom) / (highest + sinB));
+  const pixel = (frame.x[1] - frame.x[0]) / frame.width;
+  const unit = Math.max(fits, 1) * pixel;
+  const across = (frame.x[0] + frame.x[1] + (left - right) * pixel) / 2;
+  const up = (frame.y[0] + frame.y[1] + (bottom - top) * pixel - (highest - sinB) * unit) / 2;
+
+  /** @type {(x: number, y: number, z?: number) => number[]} To the right, up, and toward the eye. */
+  const rotate = (x, y, z) => {
+    const [u, v] = [(x - midX) / radius, (y - midY) / radius];
+    const away = u * sinA + v * cosA;
+    const height = z === undefined ? 0 : LOW + Math.min((z - solid.z[0]) * rise, 1e100);
+    return [u * cosA - v * sinA, away * sinB + height * cosB, height * sinB - away * cosB];
+  };
+  /** @type {(turned: number[]) => Point} */
+  const place = (turned) => [across + unit * turned[0], up + unit * turned[1]];
+  /** @type {(x: number, y: number, z?: number) => Point} In the frame. Without z, a point is on the floor. */
+  const point = (x, y, z) => place(rotate(x, y, z));
+  return { rotate, place, point };
+}
+
+/** @typedef {ReturnType<typeof viewOf>} View */
+
+/**
+ * A plot's layers and labels in 2D. A layer without z lies on the floor, and one with `plumb` drops to it.
+ * @param {Pick<Plot, "layers" | "labels">} plot
+ * @param {View} view
+ */
+export function project({ layers, labels }, { point }) {
+  /** @type {(x: Numbers, y: Numbers, z?: Numbers | null) => {x: Float64Array, y: Float64Array}} */
+  const points = (x, y, z) => {
+    const seen = { x: new Float64Array(x.length), y: new Float64Array(x.length) };
+    for (let i = 0; i < x.length; i++) [seen.x[i], seen.y[i]] = point(x[i], y[i], z?.[i]);
+    return seen;
+  };
   /** @type {(data: Columns) => Columns} */
-  const flat = ({ x, y, z, xs, ys, zs, ...styles }) => {
-    if (!xs) return { ...points(.../** @type {[Numbers, Numbers, Numbers]} */ ([x, y, z])), ...styles };
-    const rows = /** @type {Numbers[][]} */ ([xs, ys, zs]);
-    const facets = rows[0].map((row, k) => points(row, rows[1][k], rows[2][k]));
-    return { xs: facets.map((facet) => facet.x), ys: facets.map((facet) => facet.y), ...styles };
+  const flat = (data) => {
+    const { x, y, z, plumb, ...styles } = /** @type {Record<string, Numbers>} */ (data);
+    if (!plumb) return { ...points(x, y, z), ...styles };
+    const [above, below] = [points(x, y, plumb), points(x, y)];
+    /** @type {(axis: "x" | "y") => Column} */
+    const ends = (axis) => Array.from(above[axis], (value, i) => [value, below[axis][i]]);
+    return { x: ends("x"), y: ends("y") };
   };
   return {
     layers: layers.map((layer) => ({ ...layer, data: flat(layer.data) })),
-    labels: labels.map((label) => ({ ...label, ...points(label.x, label.y, label.z ?? []) })),
+    labels: labels.map((label) => ({ ...label, ...points(label.x, label.y, label.z) })),
   };
 }

@@ -4,10 +4,15 @@ import type * as marks from "#messages";
 /** Marks as `_plot` in app/engine/scene.py sends them. `figure` lists each layer's glyph and style. */
 export interface Plot extends Omit<marks.Plot, "marks"> {
   figure: string;
-  series: marks.Series[];
+  series: Series[];
   layers: Layer[];
   labels: marks.Label[];
   handles: marks.Handle[];
+}
+
+/** `layer` is the number of the first layer that draws it. */
+export interface Series extends marks.Series {
+  layer: number;
 }
 
 export interface Layer extends Omit<marks.Layer, "style" | "data"> {
@@ -20,11 +25,12 @@ export type Column = Numbers | Numbers[];
 export type Columns = Record<string, Column>;
 export type Readings = Record<string, unknown>;
 
-/** A position in the run, its readings, and whether Predict is asking. */
+/** A position in the run, its readings, and whether Predict is asking. In a `clip`, nothing can be dragged. */
 export interface Moment {
   position: number;
   readings: Readings;
   asking: boolean;
+  clip?: boolean;
 }
 
 /** The theme's colors by role, and the size of type and lines. */
@@ -59,6 +65,7 @@ export type Measure = (text: string, font: string) => number;
 /** What plots and tables tell of the learner's input, and ask about it. */
 export interface Input {
   free: boolean;
+  streaming: boolean;
   holdUntilRelease(event: PointerEvent, released?: () => void): void;
   move(kind: string, gesture: string, numbers: number[]): void;
   press(gesture: string, numbers: number[]): void;
