@@ -1,8 +1,9 @@
-// The Export dialog: plots as SVG, PNG and CSV, and the whole page as one file.
+// The Export dialog: plots as SVG, PNG and CSV, a run as a video, and the whole page as one file.
 import { pageKeys } from "#page/address";
 import { byId, make } from "#page/dom";
 import { short } from "#page/format";
 import { notify } from "#page/notices";
+import { recordClip } from "#plot/clip";
 import { framesCsv, plotCsv, tableCsv } from "#plot/csv";
 import { pictureFile } from "#plot/picture-file";
 import { Plot } from "#plot/plot";
@@ -14,15 +15,25 @@ import { repack } from "#transport/wire";
 const NEEDS_SERVER = "That needs the server. Try again when the connection is back.";
 const dialog = () => byId("export", HTMLDialogElement);
 
+/** @type {(name: string, content: BlobPart) => void} */
+function save(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+/** @type {(name: string, error: unknown) => void} */
+function fail(name, error) {
+  dialog().close();
+  notify(`Could not save ${name}. ${error instanceof Error ? error.message : ""}`);
+}
+
 /** @type {(name: string, produce: Producer) => Promise<void>} */
 async function download(name, produce) {
   try {
-    const href = URL.createObjectURL(new Blob([await produce()]));
-    make("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
+    save(name, await produce());
   } catch (error) {
-    dialog().close();
-    notify(`Could not save ${name}. ${error instanceof Error ? error.message : ""}`);
+    fail(name, error);
   }
 }
 
@@ -42,6 +53,41 @@ function row(title, file, producers) {
       }),
     );
   }
+  return item;
+}
+
+const FORMATS = {
+  MP4: "Saved as MP4 (H.264), which PowerPoint and Keynote play.",
+  WebM: "Saved as WebM: this browser cannot write H.264. Keynote and older PowerPoint need it converted to MP4.",
+};
+
+/**
+ * Closing the dialog stops the recording.
+ * @param {Page} page
+ */
+function clipRow(page) {
+  const outcome = make("small", { ariaLive: "polite" });
+  const progress = make("progress", { hidden: true, ariaLabel: "Recording" });
+  const button = make("button", { type: "button", className: "small", textContent: "Record video" });
+  const [item, title] = [make("li"), make("span", { textContent: "The run, for slides" })];
+  title.append(outcome);
+  item.append(title, progress, button);
+  const wanted = () => dialog().open && item.isConnected;
+  button.onclick = async () => {
+    if (!progress.hidden) return;
+    [progress.hidden, button.ariaDisabled, outcome.textContent] = [false, "true", "Recording…"];
+    try {
+      const { format, content, even } = await recordClip(page, (share) => {
+        if (!wanted()) throw new Error("Stopped.");
+        progress.value = share;
+      });
+      save(`${page.config.slug}.${format.toLowerCase()}`, content);
+      outcome.textContent = FORMATS[format] + (even ? "" : " It was recorded in real time, so check its pace.");
+    } catch (error) {
+      if (wanted()) fail("the video", error);
+    }
+    [progress.hidden, button.ariaDisabled] = [true, "false"];
+  };
   return item;
 }
 
@@ -89,10 +135,11 @@ export function open(page) {
         CSV: () => framesCsv(scene.frames, scene.values),
       }),
     );
+  if (page.player.exists && page.player.last && !page.predict.asking) rows.push(clipRow(page));
   if (scene.table && !page.saved)
     rows.push(row("Your table, cleaned", "mathviz-data", { CSV: () => cleanedTable(page) }));
   byId("downloads").replaceChildren(...rows);
-  const save = document.getElementById("save");
-  if (save) save.onclick = () => download(`${slug}.html`, () => savedPage(page));
+  const whole = document.getElementById("save");
+  if (whole) whole.onclick = () => download(`${slug}.html`, () => savedPage(page));
   dialog().showModal();
 }

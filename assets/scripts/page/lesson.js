@@ -97,8 +97,10 @@ export class Page {
     this.predict = new Predict(this);
     this.tasks = new Tasks(this);
     this.showControls = wireControls(this);
+    this.showStatus = template(this.status);
     this.texts = [
-      ...all(document, "#status, #card").map(template),
+      this.showStatus,
+      ...all(document, "#card").map(template),
       wireTabs(),
       wireIdeas(this),
       (/** @type {Readings} */ readings) => this.tasks.show(readings),
@@ -143,8 +145,8 @@ export class Page {
   }
 
   /** @returns {Readings} */
-  readings() {
-    const row = Object.entries(this.scene.frames).map(([name, column]) => [name, column[this.player.step]]);
+  readings(step = this.player.step) {
+    const row = Object.entries(this.scene.frames).map(([name, column]) => [name, column[step]]);
     return { ...this.scene.settings, ...this.scene.values, ...Object.fromEntries(row) };
   }
 

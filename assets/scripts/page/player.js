@@ -4,6 +4,9 @@ import { byId } from "#page/dom";
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
+/** Steps a second during Play. @param {number} position */
+export const pace = (position) => 4 + 0.6 * position;
+
 export class Player {
   wanted = 0; // A shorter run hides this step, but does not forget it.
   last = 0;
@@ -67,7 +70,7 @@ export class Player {
       const end = from < this.finalStep ? this.finalStep : this.last;
       const seconds = Math.min(now - (before || now - 16), 100) / 1000;
       before = now;
-      this.wanted += seconds * (4 + 0.6 * this.wanted);
+      this.wanted += seconds * pace(this.wanted);
       if (this.wanted >= end) return this.go(end);
       this.onMove(true);
       requestAnimationFrame(frame);
