@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.test_redraw import PICTURE
 
 LINK = "/loss-bowl?scaling=centered&rate=0.3&step=2"
-ONLY_WEBM = """{
+ONLY_WEBM = """() => {
     const supported = VideoEncoder.isConfigSupported;
     VideoEncoder.isConfigSupported = config =>
         config.codec.startsWith("avc1") ? {supported: false} : supported(config);

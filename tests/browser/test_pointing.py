@@ -63,8 +63,8 @@ def test_a_tap_reads_a_mark_until_the_next_touch(visit):
 
 
 def test_nothing_is_read_while_predict_asks(visit):
-    student = visit("/loss-bowl")
-    student.page.evaluate("document.querySelector('#predict .ask').click()")
+    student = visit("/loss-bowl?present=1")
+    student.press("Predict")
     expect(student.page.locator("html")).to_have_class(re.compile("asking"))
     student.rest()
     student.page.mouse.move(*student.pixel("bowl", *PATH[0]))
