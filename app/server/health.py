@@ -13,6 +13,12 @@ from .threads import compute
 log = logging.getLogger(__name__)
 
 
+async def _is_busy() -> bool:
+    before = time.process_time()
+    await asyncio.sleep(0.02)
+    return time.process_time() - before > 0.005
+
+
 class Health:
     """The warm-up builds every lesson. After it a check rebuilds one, at most once a second."""
 
@@ -31,9 +37,11 @@ class Health:
         await asyncio.sleep(0.2)
         for name in ("bokeh.min.js", "lesson.js", "text.woff", "math.woff"):
             await compute("asset", partial(getattr, self.pages.assets[name], "gzipped"))
+        deadline = time.monotonic() + 10
         for _ in range(len(self.lessons)):
+            while await _is_busy() and time.monotonic() < deadline:
+                pass  # After a restart, the whole hall comes back first.
             await self._build_next()
-            await asyncio.sleep(0.02)
         gc.freeze()  # Collections need not walk the libraries again, which would stall everyone.
 
     async def check(self) -> bool:

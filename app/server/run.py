@@ -1,5 +1,12 @@
 """Runs the site under Uvicorn."""
 
+# A supervisor needs none of these, and so starts its workers sooner.
+__lazy_modules__ = [
+    "mathviz.app.pages.pages",
+    "mathviz.app.teaching.course",
+    "mathviz.app.server.routes",
+]
+
 import gc
 import sys
 from collections.abc import Callable

@@ -28,7 +28,8 @@ log = logging.getLogger(__name__)
 
 def serve(sockets: list[socket], options: Options, on_ready: Callable[[], None]) -> None:
     """Run the workers until this process is interrupted."""
-    make_site(options)  # so that a mistake in the lecturer's files is reported once, and here
+    if options.lessons or options.data or options.lectures:
+        make_site(options)  # so that a mistake in these files is reported once, and here
     gc.enable()
     worker = _Worker(options, _hold_rooms())
     listeners: list[Any] = [_Shared(listener, worker.capacity) for listener in sockets]
@@ -71,6 +72,7 @@ class _Worker:
         self.start = shared.Barrier(options.workers)
 
     def __call__(self) -> Starlette:
+        gc.disable()  # until `tune_interpreter`
         start_logging()
         threading.Thread(target=_end_with_parent, daemon=True).start()
         with self.owners.get_lock():
