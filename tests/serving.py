@@ -29,8 +29,11 @@ class Server:
         return self.log_file.read_text()
 
     def workers(self):
-        children = psutil.Process(self.process.pid).children()
-        return [child for child in children if "--multiprocessing-fork" in child.cmdline()]
+        found = []
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.NoSuchProcess):  # It has just died.
+                found += [child] * ("--multiprocessing-fork" in child.cmdline())
+        return found
 
     @contextmanager
     def only(self, worker):
