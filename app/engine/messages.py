@@ -162,6 +162,7 @@ class ColumnPreview:
     gaps: Sequence[str]
     usable: bool
     suggested: bool
+    two_levels: bool
     choices: Sequence[tuple[str, str]]
     note: str
     examples: Sequence[str]

@@ -11,6 +11,7 @@ from mathviz.data.tables.choice import choose_dataset
 from mathviz.data.tables.corrections import Corrections
 from mathviz.data.tables.limits import check_bytes, memory_to_read
 from mathviz.data.tables.table import Sheets, Table, TableError, read_table
+from mathviz.data.tables.two_levels import has_two_levels, labeled_dataset
 from mathviz.data.tables.wording import quoted
 from mathviz.models.shared.own_table import TableModel
 
@@ -48,12 +49,16 @@ class SharedTables:
         return read_table(file.content, file.sheet, corrections)
 
 
-def choose(table: Table, target: str, features: str, one_feature: bool) -> Dataset:
+def choose(
+    table: Table, target: str, features: str, one_feature: bool, two_levels: bool = False
+) -> Dataset:
     """The data set that a link names."""
     try:
         names = next(csv.reader([features]))
     except csv.Error:
         raise TableError("The link's list of features cannot be read.") from None
+    if two_levels:
+        return labeled_dataset(table, target, names or None)
     return choose_dataset(table, target, names, one_feature)
 
 
@@ -127,6 +132,7 @@ class VisitorTables:
                 gaps=c.reading.gaps or (),
                 usable=c.kind != "unusable",
                 suggested=c.suggested,
+                two_levels=has_two_levels(c),
                 choices=c.choices,
                 note=c.note,
                 examples=c.examples,
@@ -141,7 +147,7 @@ class VisitorTables:
 
     def supply(self, model: TableModel) -> None:
         """Give the model the table that its settings name, or none and a `TableError`."""
-        columns = (model.target, model.features, model.one_feature)
+        columns = (model.target, model.features, model.one_feature, model.two_level_target)
         details = (model.reading, *columns)
         # Each lesson and seed has its own results, so that no visitor's replace another's.
         use = (*details, type(model), getattr(model, "seed", None))

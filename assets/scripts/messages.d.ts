@@ -114,6 +114,7 @@ export interface ColumnPreview {
   gaps: Array<string>;
   usable: boolean;
   suggested: boolean;
+  two_levels: boolean;
   choices: Array<[string, string]>;
   note: string;
   examples: Array<string>;

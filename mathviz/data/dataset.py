@@ -19,6 +19,7 @@ class Dataset:
     names: tuple[str, ...]
     target: str
     notes: tuple[str, ...] = ()
+    levels: tuple[str, ...] = ()  # what 0 and 1 stand for, if y is a pair of classes
     _results: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def cached[T](self, key: Hashable, compute: Callable[[], T]) -> T:

@@ -10,11 +10,14 @@ from mathviz.core.arrays import Array
 from mathviz.core.classification.logistic import cross_entropy
 from mathviz.core.classification.metrics import BINS, Calibration, Confusion, Roc
 from mathviz.core.classification.run import MOST_STEPS, Labeled, LogisticRun, Scored
+from mathviz.core.linalg.scaling import standardize
 from mathviz.core.regularization.penalty import LASSO, RIDGE, logistic_alpha, penalty
+from mathviz.core.rounding import round_down
 from mathviz.core.special import expit, logit
 from mathviz.data import churn
 
 from .shared.base import Frames, Values, gesture
+from .shared.own_table import TableModel
 from .shared.seeded import SeededPoints
 from .shared.settings import Choice, Count, Moves, Quantity, with_move
 
@@ -34,11 +37,11 @@ def _percent(part: np.ndarray, whole: np.ndarray | int) -> np.ndarray:
     )
 
 
-class LogisticRegression(SeededPoints):
+class LogisticRegression(TableModel, SeededPoints):
     """A row is flagged if its probability is at least the threshold."""
 
     fewest_rows = 4
-    dataset: Any = None
+    two_level_target = True
     sample_settings = ("n", "base_rate", "gap", "seed")
 
     inputs = Choice(
@@ -100,7 +103,7 @@ class LogisticRegression(SeededPoints):
         return tuple(names[: {"one": 1, "two": 2}.get(self.inputs)])
 
     @property
-    def classes(self) -> tuple[str, str]:
+    def classes(self) -> tuple[str, ...]:
         """What 0 and 1 stand for."""
         return ("stayed", "churned") if self.dataset is None else self.dataset.levels
 
@@ -135,7 +138,7 @@ class LogisticRegression(SeededPoints):
     @property
     def on_held_out(self) -> bool:
         """Whether the page judges the held-out rows. If not, it judges those that it draws."""
-        return self.view == "calibration" or self.inputs == "many"
+        return bool(self.view == "calibration" or self.inputs == "many")
 
     @property
     def judged(self) -> Scored:
@@ -251,10 +254,11 @@ class LogisticRegression(SeededPoints):
 
     @gesture
     def suit_table(self) -> None:
-        """Correlated features make the loss steeper, by up to their number."""
+        """The curvature is at most a quarter of the correlations' largest eigenvalue."""
         p = len(self.dataset.names)
         self.param.update(inputs={1: "one", 2: "two"}.get(p, "many"), lam=0, step=MOST_STEPS)
-        self.rate = 4 if p <= 2 else 2 if p <= 8 else 1
+        Z = standardize(self._rows()[0].X)
+        self.rate = round_down(6 / max(np.linalg.eigvalsh(Z.T @ Z / len(Z))[-1], 1), 2)
 
 
 def _auc(roc: Roc) -> Array:

@@ -83,7 +83,9 @@ def test_one_upload_serves_every_lesson_until_it_is_forgotten(visit):
     assert len(SLUGS) >= 5
     for slug in SLUGS:
         student.open(f"/{slug}")
-        shows(student, f"price from {'area' if LESSONS[slug].model.one_feature else '3 features'}")
+        model = LESSONS[slug].model
+        fit = f"price from {'area' if model.one_feature else '3 features'}"
+        shows(student, "kind from 2 features" if model.two_level_target else fit)
         assert student.link["table"].startswith("mine:")
         assert "[[" not in student.page.locator("main").inner_text()
 
@@ -92,6 +94,23 @@ def test_one_upload_serves_every_lesson_until_it_is_forgotten(visit):
     expect(student.page.locator("#table-note")).to_be_hidden()
     student.open("/valley")
     expect(student.page.locator("#table-note")).to_be_hidden()
+
+
+def test_a_text_target_of_two_levels_can_be_chosen(visit):
+    student = visit("/logistic-regression")
+    offer(student, SMALL)
+    student.press("Use this table")
+    shows(student, "no column of two values", "#data-message")
+    student.press("Close")
+    rows = (f"{'yes' if i % 7 < i / 9 else 'no'},{i},{'ab'[i % 2]}\n" for i in range(60))
+    offer(student, "left,months,plan\n" + "".join(rows))
+    expect(student.page.locator("#target option")).to_have_text(["left", "plan"])
+    student.page.select_option("#target", "left")
+    use(student)
+    assert student.link["target"] == "left"
+    student.page.reload()
+    shows(student, "60 rows: left from 2 features")
+    shows(student, "labeled “yes”", "#status")
 
 
 def test_a_table_survives_a_reload_and_a_lost_connection(visit):

@@ -111,7 +111,7 @@ def _lit_dots(m: LinearRegression) -> list[Mark]:
     data = {**marks.xy(lit), "size": 4 + 8 * depth, "alpha": 0.22 + 0.7 * depth}
     return [
         *marks.dots(DOTS, "rule", 2),
-        *marks.series("Line tried", "points", *lit.T, "second", more={LOSS: losses}),
+        *marks.series("Line tried", "points", data["x"], data["y"], "second", more={LOSS: losses}),
         marks.layer(
             "Scatter", data, size="size", fill_alpha="alpha", fill_color="second", line_color=None
         ),

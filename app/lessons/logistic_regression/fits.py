@@ -43,7 +43,7 @@ def _customers(m: LogisticRegression, true: np.ndarray, shown: np.ndarray) -> li
         own, role = y == label, ROLES[label]
         name = f"Class {label}: {marks.literal(m.classes[label])}"
         data = {**marks.xy(shown[own]), "alpha": (flagged[:, own] == label).astype(float)}
-        style = {"fill_color": role, "fill_alpha": "alpha", "line_color": role, "line_width": 1.5}
+        style = {"fill_color": role, "fill_alpha": "alpha", **marks.stroke(role, 1.5)}
         size = (7.5 + 1.5 * label) * (0.8 if m.dataset else 1)
         result += [
             *marks.series(name, "points", role=role, **marks.xy(true[own])),
@@ -76,7 +76,9 @@ def _flagged_side(m: LogisticRegression, frame: Frame) -> list[Mark]:
     ]
     return [
         marks.layer("Quad", sides, "row", fill_color="run", fill_alpha=0.06, line_color=None),
-        *marks.series("Boundary", "line", *upright.values(), "run", dash="dashed", by_step=True),
+        *marks.series(
+            "Boundary", "line", upright["x"], frame.y, "run", dash="dashed", by_step=True
+        ),
         marks.layer("Line", upright, "row", **marks.stroke("run", 1.2, "dashed")),
         *marks.label("flagged →", places[0], "run", sides=("right",), gap=5),
         *marks.label("← flagged", places[1], "run", sides=("left",), gap=5),
@@ -104,7 +106,7 @@ def sigmoid(m: LogisticRegression) -> Plot:
         frame,
         [
             _flagged_side(m, frame),
-            marks.series("Probability", "line", *curve.values(), by_step=True),
+            marks.series("Probability", "line", grid, curve["y"], by_step=True),
             [marks.layer("Line", curve, "row", **marks.stroke("ink", 2.5))],
             marks.rule(frame, "run", y=m.threshold, width=1.5, name="Threshold"),
             _customers(m, np.column_stack([x, y]), np.column_stack([x, spread])),
@@ -142,7 +144,7 @@ def _lowest_inside(lines: np.ndarray, frame: Frame) -> np.ndarray:
     low, high = np.transpose([padded(frame.x, -0.05), padded(frame.y, -0.05)])
     inside = ((low < along) & (along < high)).all(axis=-1)
     lowest = along[np.arange(len(lines)), np.where(inside, along[..., 1], np.inf).argmin(axis=1)]
-    return np.where(inside.any(axis=1)[:, None], lowest, np.nan)
+    return np.asarray(np.where(inside.any(axis=1)[:, None], lowest, np.nan))
 
 
 def probability_map(m: LogisticRegression) -> Plot:
@@ -168,7 +170,7 @@ def probability_map(m: LogisticRegression) -> Plot:
         frame,
         [
             shades,
-            marks.series("Boundary", "line", *boundary.values(), "run", by_step=True),
+            marks.series("Boundary", "line", edge[..., 0], edge[..., 1], "run", by_step=True),
             [marks.layer("Line", boundary, "row", **marks.stroke("run", 2.5))],
             _customers(m, points, points),
             marks.label(

@@ -1,5 +1,7 @@
 """How the model is judged: its confusion matrix, its ROC curve and its calibration."""
 
+from typing import Any
+
 import numpy as np
 
 from mathviz.core.classification.metrics import BINS, Roc
@@ -63,6 +65,9 @@ def _curve(roc: Roc, name: str, role: str, dash: str = "solid") -> list[Mark]:
         points = roc.true_positives.shape[1]
         kept = np.linspace(0, points - 1, min(points, MOST_POINTS)).round().astype(int)
         x, y = (rate[:, kept] for rate in roc.rates)
+        # The last row stands for all later steps, and one feature's curve seldom changes.
+        steps = 1 + np.flatnonzero(np.r_[True, np.diff(np.c_[x, y], axis=0).any(axis=1)])[-1]
+        x, y = x[:steps], y[:steps]
     under = {"x": np.c_[x, x[:, -1]], "y": np.c_[y, y[:, 0]]}
     shade = marks.layer("Patch", under, "row", fill_color="bowl", fill_alpha=0.16, line_color=None)
     return [
@@ -87,7 +92,12 @@ def roc_curve(m: LogisticRegression) -> Plot:
             (m.values["negatives"] or np.nan, m.values["positives"] or np.nan),
         )
         at = np.column_stack([counts.false_positives, counts.true_positives]) / totals
-        dot = {"size": 12, "fill_color": "run", "line_color": "surface", "line_width": 1.5}
+        dot: dict[str, Any] = {
+            "size": 12,
+            "fill_color": "run",
+            "line_color": "surface",
+            "line_width": 1.5,
+        }
         if m.on_held_out:
             words = "training AUC [[training_auc]], dashed" if training.is_defined else ""
             parts += [

@@ -15,6 +15,7 @@ import { upload } from "#page/table-upload";
 export class OwnTable {
   dialog = byId("data", HTMLDialogElement);
   oneFeature = byId("columns").dataset.type === "radio";
+  twoLevels = byId("columns").dataset.target === "two-levels";
   stored = loadTable();
   /** What the dialog shows. @type {{ bytes?: ArrayBuffer, preview: Preview, choice: Choice } | undefined} */
   candidate;
@@ -107,8 +108,10 @@ export class OwnTable {
     if (preview.type === "Problem") {
       if (followed) followTable(null);
       notify(preview.message);
-    } else if (isBare) this.load(preview, completeChoice(preview, source));
-    else connection.ask({ type: "Refresh" }, { moves: Boolean(scene.needs) });
+    } else if (isBare) {
+      const choice = completeChoice(preview, source, this.twoLevels);
+      if (choice.target) this.load(preview, choice); // A table of another lesson may have nothing for this one.
+    } else connection.ask({ type: "Refresh" }, { moves: Boolean(scene.needs) });
   }
 
   dropPreview() {
@@ -158,13 +161,13 @@ export class OwnTable {
   /** @param {ArrayBuffer | undefined} bytes @param {Preview} preview @param {Partial<Choice>} wanted */
   present(bytes, preview, wanted) {
     const { rows, columns, notes } = preview;
-    const choice = completeChoice(preview, wanted);
+    const choice = completeChoice(preview, wanted, this.twoLevels);
     this.candidate = { bytes, preview, choice };
     this.say(
       [...(rows ? [`${rows.toLocaleString("en-US")} rows, ${columns.length} columns.`] : []), ...notes].join(" "),
     );
     byId("use-table").hidden = !columns.length;
-    showPreview(preview, choice, this.oneFeature, {
+    showPreview(preview, choice, this, {
       choose: (change) => this.present(bytes, preview, { ...choice, ...change }),
       correct: (...item) => this.inTurn(() => this.correct(item)),
     });
@@ -195,13 +198,14 @@ export class OwnTable {
       byId(`choice-${preview.columns.indexOf(doubt)}-${doubt.choices[0][0]}`).focus();
       return this.say(`First choose how to read “${doubt.name}”.`);
     }
-    if (!choice.target) return this.say("The table has no column of numbers to predict.");
+    const needed = this.twoLevels ? "two values, such as yes and no," : "numbers";
+    if (!choice.target) return this.say(`The table has no column of ${needed} to predict.`);
     if (!used.length) return this.say("Mark at least one feature.");
     this.say("Fitting…", -1);
 
     // A link that was waiting for this very file keeps its own settings.
     const { linked } = this;
-    const [asLinked, asChosen] = [completeChoice(preview, linked), choice].map((c) =>
+    const [asLinked, asChosen] = [completeChoice(preview, linked, this.twoLevels), choice].map((c) =>
       queryFor(preview, c, this.oneFeature),
     );
     const isAwaited = this.page.scene.needs && linked.table === choice.table && linked.reading === choice.reading;

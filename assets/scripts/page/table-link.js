@@ -56,19 +56,24 @@ export function linkedChoice({ table, reading, target, features }, oneFeature) {
   };
 }
 
+/** The columns that a lesson can predict. @param {Preview} preview @param {boolean} twoLevels */
+export const targetsOf = ({ columns }, twoLevels) =>
+  columns.filter((c) => (twoLevels ? c.two_levels : c.kind === "number" && (c.usable || c.choices.length)));
+
 /**
  * Fill in what was not chosen. A column of numbers that awaits a reading counts, so that it is not lost unseen.
  * @param {Preview} preview
  * @param {Partial<Choice>} wanted
+ * @param {boolean} twoLevels whether the lesson predicts one of two classes
  * @returns {Choice}
  */
-export function completeChoice(preview, wanted) {
+export function completeChoice(preview, wanted, twoLevels) {
   const { table, reading, columns } = preview;
   /** @param {(string | undefined)[]} texts */
   const found = (texts) =>
     texts.flatMap((text) => (text && columnFor(preview, text)) || []).filter((c) => c.usable || c.choices.length);
-  const numbers = found(columns.filter((c) => c.kind === "number").map((c) => c.name));
-  const target = (found([wanted.target]).find((c) => numbers.includes(c)) ?? numbers.at(-1))?.name ?? "";
+  const [numbers, targets] = [targetsOf(preview, false), targetsOf(preview, twoLevels)];
+  const target = (found([wanted.target]).find((c) => targets.includes(c)) ?? targets.at(-1))?.name ?? "";
   const usual = columns.filter((c) => c.suggested || (c.kind === "number" && c.choices.length));
   const features = (wanted.features ? found(wanted.features) : usual).filter((c) => c.name !== target);
   // Numbers make a better x than categories.

@@ -2,7 +2,7 @@
 /** @import { ColumnPreview, Preview } from "#messages" */
 /** @import { Choice } from "#page/table-link" */
 import { byId, make } from "#page/dom";
-import { reference } from "#page/table-link";
+import { reference, targetsOf } from "#page/table-link";
 
 const KINDS = { number: "number", category: "category", "exact-category": "exact category", date: "date" };
 const MARKS = { "decimal-point": "1,234.5", "decimal-comma": "1.234,5" };
@@ -14,15 +14,20 @@ const ORDERS = { "day-first": "day first", "month-first": "month first", "year-f
  * @property {(...item: string[]) => void} correct takes a word of a correction, and what it is said of
  */
 
-/** @param {Preview} preview @param {Choice} choice @param {boolean} oneFeature @param {Actions} actions */
-export function showPreview(preview, choice, oneFeature, actions) {
+/**
+ * @param {Preview} preview
+ * @param {Choice} choice
+ * @param {{ oneFeature: boolean, twoLevels: boolean }} lesson
+ * @param {Actions} actions
+ */
+export function showPreview(preview, choice, { oneFeature, twoLevels }, actions) {
   const focused = document.activeElement?.id;
   const { target, features, single } = choice;
-  const numbers = preview.columns.filter((c) => c.kind === "number" && (c.usable || c.choices.length));
+  const offered = targetsOf(preview, twoLevels);
   const targets = byId("target", HTMLSelectElement);
-  targets.replaceChildren(...numbers.map(({ name }) => new Option(name, name, false, name === target)));
+  targets.replaceChildren(...offered.map(({ name }) => new Option(name, name, false, name === target)));
   targets.onchange = () => {
-    const former = numbers.filter((c) => c.name === target && c.suggested).map((c) => c.name);
+    const former = offered.filter((c) => c.name === target && c.suggested).map((c) => c.name);
     actions.choose({ target: targets.value, features: [...features, ...former] });
   };
 

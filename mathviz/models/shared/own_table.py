@@ -21,6 +21,8 @@ class TableModel(Model):
 
     # Whether the lesson plots against a single x, the data set's first column.
     one_feature: ClassVar[bool] = False
+    # Whether the target is a pair of classes, which the data set holds as 0 and 1.
+    two_level_target: ClassVar[bool] = False
     fewest_rows: ClassVar[int] = 2
     # The keys of the link that this model was opened from, until its table has arrived.
     _named: frozenset[str] = frozenset()
