@@ -30,7 +30,13 @@ def curve(m: ClassificationLoss, loss: str, top: float) -> list[Mark]:
     width, alpha = (3, 1) if loss == m.loss else (1.5, 0.6)
     return [
         *marks.curve(points, role, width, dash, name=LOSS_LABELS[loss], line_alpha=alpha),
-        *marks.label(LOSS_LABELS[loss], named_at, role, sides=("right", "above"), gap=14),
+        *marks.label(
+            LOSS_LABELS[loss],
+            named_at,
+            role,
+            sides=("below" if loss == "squared" else "right",),
+            gap=14,
+        ),
     ]
 
 

@@ -76,4 +76,5 @@ def weights(m: Workbench) -> Table:
         [name, *(Cell(float(w), form="six digits") for w in both)]
         for name, *both in zip(names, given, scaled, strict=True)
     ]
-    return Table("weights", "Every weight", ["weight", "per unit", "standardized"], rows)
+    note = f"all {len(rows) - 1} features, in the table's order" if len(rows) > 5 else ""
+    return Table("weights", "Every weight", ["weight", "per unit", "standardized"], rows, note)

@@ -61,7 +61,7 @@ def assessment(sweep: Sweep, objective: Objective, rho: float, found: Values) ->
         "summary": "quality" if variance else "constant_target",
         "variance": variance,
         "r_squared": max(1 - error / variance, 0.0) if variance else 0.0,
-        "unseen_r_squared": 1 - held_out / variance if variance else 0.0,
+        "unseen_r_squared": 1 - held_out / variance if variance else "?",
         "typical_miss": math.sqrt(held_out),
         "leader": sweep.table.names[sizes.argmax()],
         "leading": "leads_jointly" if is_shared else "leads" if sizes.any() else "all_zero",
