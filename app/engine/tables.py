@@ -11,7 +11,7 @@ from mathviz.data.tables.choice import choose_dataset
 from mathviz.data.tables.corrections import Corrections
 from mathviz.data.tables.limits import check_bytes, memory_to_read
 from mathviz.data.tables.table import Sheets, Table, TableError, read_table
-from mathviz.data.tables.two_levels import has_two_levels, labeled_dataset
+from mathviz.data.tables.two_levels import has_two_levels
 from mathviz.data.tables.wording import quoted
 from mathviz.models.shared.own_table import TableModel
 
@@ -57,9 +57,7 @@ def choose(
         names = next(csv.reader([features]))
     except csv.Error:
         raise TableError("The link's list of features cannot be read.") from None
-    if two_levels:
-        return labeled_dataset(table, target, names or None)
-    return choose_dataset(table, target, names, one_feature)
+    return choose_dataset(table, target, names, one_feature, two_levels)
 
 
 def fingerprints(content: bytes, sheets: Sheets) -> dict[str, str]:

@@ -23,10 +23,11 @@ HOUSES = {
 @pytest.mark.parametrize("slug", [slug for slug in LESSONS if LESSONS[slug].takes_tables])
 def test_every_lesson_with_tables_takes_arrays(slug):
     lesson = LESSONS[slug]
-    model = lesson.model.from_data(X, Y, ["age", "dose", "trace"])
+    y = 1.0 * (np.median(Y) < Y) if lesson.model.two_level_target else Y
+    model = lesson.model.from_data(X, y, ["age", "dose", "trace"])
     width = 1 if model.one_feature else 3
     np.testing.assert_array_equal(model.dataset.X, X[:, :width])
-    np.testing.assert_array_equal(model.dataset.y, Y)
+    np.testing.assert_array_equal(model.dataset.y, y)
     assert model.dataset.names == ("age", "dose", "trace")[:width]
     assert scene_of(lesson, model).table.startswith("40 rows: y from")
 

@@ -126,6 +126,12 @@ def test_a_link_fits_a_target_of_two_levels(levels, query):
     assert model.run.training.logits[-1] == pytest.approx(theirs, abs=0.05)
 
 
+@pytest.mark.parametrize("levels", [("no", "yes"), (1, 2)])
+def test_arrays_from_python_give_labels_too(levels):
+    model = LogisticRegression.from_data(T[:50], np.array(levels)[LABELS[:50].astype(int)])
+    assert (model.classes, list(model.dataset.y)) == (tuple(map(str, levels)), list(LABELS[:50]))
+
+
 def test_yes_is_the_class_to_find_even_if_it_is_the_more_common():
     assert linked(file_with("yes", "no"))[0].classes == ("no", "yes")
 

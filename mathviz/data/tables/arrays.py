@@ -18,7 +18,11 @@ Named = tuple[str, np.ndarray]
 
 
 def dataset_from(
-    data: Any, target: Any, features: str | Sequence[str] | None = None, one_feature: bool = False
+    data: Any,
+    target: Any,
+    features: str | Sequence[str] | None = None,
+    one_feature: bool = False,
+    two_levels: bool = False,
 ) -> Dataset:
     """`target` is a column's name, or the values themselves.
 
@@ -51,7 +55,9 @@ def dataset_from(
         np.arange(1, rows + 1),
         Corrections(tuple(known)),
     )
-    return choose_dataset(table, target if by_name else table.columns[-1].name, chosen, one_feature)
+    return choose_dataset(
+        table, target if by_name else table.columns[-1].name, chosen, one_feature, two_levels
+    )
 
 
 def _frame_columns(frame: Any) -> list[Named]:

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from mathviz.data.dataset import Dataset
 
 from .table import Table, TableError
+from .two_levels import labeled_dataset
 
 
 def choose_dataset(
-    table: Table, target: str, features: Sequence[str], one_feature: bool
+    table: Table, target: str, features: Sequence[str], one_feature: bool, two_levels: bool
 ) -> Dataset:
-    """The target is by default the last column of numbers."""
+    """The target is by default the last column of numbers, or of `two_levels`."""
+    if two_levels:
+        return labeled_dataset(table, target, features or None)
     numbers = [
         column.name
         for column in table.columns

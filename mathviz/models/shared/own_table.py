@@ -59,7 +59,7 @@ class TableModel(Model):
 
         model = cls(**settings)
         model._named = frozenset({"table", *settings})
-        model.take(dataset_from(data, target, features, cls.one_feature))
+        model.take(dataset_from(data, target, features, cls.one_feature, cls.two_level_target))
         return model
 
     def take(self, dataset: Dataset) -> None:
