@@ -55,7 +55,7 @@ def least_absolute_deviations(x: Array, y: Array) -> BestLines:
     if len(x) > FEW:
         slope = _least_absolute_slope(x, y) if np.ptp(x) else 0.0
         return BestLines(np.array([[np.median(y - slope * x), slope]]))
-    lines = _lines_through_pairs(x, y)
+    lines = lines_through_pairs(x, y)
     cost = np.abs(residuals(lines, x, y)).sum(axis=1)
     return BestLines(_distinct(lines[cost <= cost.min() + 1e-9]))
 
@@ -109,7 +109,7 @@ def huber_regression(x: Array, y: Array, delta: float) -> BestLines:
 
     # All best lines share their capped residuals, so a tie ends where two of the caps give out.
     capped = np.clip(residuals(line, x, y), -delta, delta)
-    lines = _lines_through_pairs(x, y - capped)
+    lines = lines_through_pairs(x, y - capped)
     tied = np.abs(residuals(lines, x, y).clip(-delta, delta) - capped).max(axis=1) <= 1e-7
     return BestLines(_distinct(lines[tied]) if tied.any() else line[None])
 
@@ -127,7 +127,7 @@ def _line_search(e: Array, gain: Array, delta: float) -> float:
     return float(np.interp(0, [derivative(t) for t in ends], ends))
 
 
-def _lines_through_pairs(x: Array, y: Array) -> Array:
+def lines_through_pairs(x: Array, y: Array) -> Array:
     i, j = np.nonzero(x[:, None] < x)
     if not len(i):
         return np.column_stack([y, np.zeros(len(y))])
