@@ -7,18 +7,24 @@ from typing import NamedTuple
 import numpy as np
 
 from mathviz.core.descent.convergence import fit_converged, from_here_on, weights_converged
-from mathviz.core.descent.gradient_descent import descend, plain
+from mathviz.core.descent.gradient_descent import Rule, descend, plain
 from mathviz.core.descent.optimizers import adam, momentum, per_weight, rmsprop
 from mathviz.core.descent.race import Trajectory
 from mathviz.core.descent.stochastic import batch_gradient, gradient_noise, shuffled_batches
 from mathviz.core.descent.surfaces import SURFACES, distance_to
+from mathviz.core.formula.curve import finite
+from mathviz.core.formula.descent import TypedRun, descend_typed
+from mathviz.core.formula.function import TypedFunction
+from mathviz.core.formula.surface import REACH, Box, Survey, suitable_box, survey
 from mathviz.core.losses import mse_gradient
 from mathviz.core.rounding import round_down, significant, snap
 
 from .shared.base import Frames, Values, gesture
+from .shared.formula import Formula, FormulaModel, Ranges, definitions, typeset
 from .shared.line_fit import LineFit, LineProblem
 from .shared.settings import Choice, Count, Moves, Quantity, with_move
 from .shared.standings import Cases, first_that_holds, listed
+from .shared.typed_runs import race_frames
 
 BATCH_STEPS = 80
 MAX_LENGTH = 1000
@@ -45,14 +51,27 @@ SETUPS = {
     "saddle": Setup((0.01, 2), 0.04, 0.1),
     "wells": Setup((-2.1, 1.2), 0.03, 0.1),
 }
-
+TYPED = len(SETUPS)  # the number of a typed surface among the moved starts
+# Each classic has the frame in which it is usually drawn.
+CLASSICS = {
+    "Himmelblau": ("(x^2 + y - 11)^2 + (x + y^2 - 7)^2", (-5, 5, -5, 5)),
+    "Beale": ("(1.5 - x + xy)^2 + (2.25 - x + xy^2)^2 + (2.625 - x + xy^3)^2", (-1, 4, -2.5, 1.5)),
+    "Booth": ("(x + 2y - 7)^2 + (2x + y - 5)^2", (-8, 8, -4, 10)),
+    "Six-hump camel": ("(4 - 2.1x^2 + x^4/3)x^2 + xy + (4y^2 - 4)y^2", (-2, 2, -1.3, 1.3)),
+    "Rastrigin": ("20 + x^2 - 10cos(2πx) + y^2 - 10cos(2πy)", (-2.6, 2.6, -2.6, 2.6)),
+}
 
 # The valley's gradient is linear, so its change over a unit step is a column of the Hessian.
 _SLOPES = np.array([SURFACES["valley"].gradient(w) for w in np.eye(3, 2)])
 _VALLEY_CURVATURE = np.linalg.eigvalsh(_SLOPES[:2] - _SLOPES[2])[-1]
+_TYPED_SURFACE = """
+
+def surface(*w):
+    return typed_loss(*w), typed_gradient(*w)
+"""
 
 
-class Optimizers(LineFit):
+class Optimizers(FormulaModel, LineFit):
     """The runners of the chosen view. Dictionaries are keyed by runner."""
 
     look = Choice(
@@ -77,6 +96,14 @@ class Optimizers(LineFit):
         label="Surface",
         doc="The loss on which the update rules race.",
     )
+    formula = Formula(
+        (("w1", "w2"), ("x", "y"), ("a", "b")),
+        "surface",
+        {name: formula for name, (formula, _) in CLASSICS.items()},
+        label="Or type a loss in x, y",
+        doc="Your own surface, such as x^2 + 10y^2, in place of a built-in one.",
+    )
+    frame = Ranges(2, REACH, label="Frame", doc="The part of a typed surface that is shown.")
     pace = Quantity(
         1,
         (0, 100),
@@ -93,7 +120,10 @@ class Optimizers(LineFit):
         doc="The share of its last step that momentum keeps.",
     )
     starts = Moves(
-        len(SETUPS), (100, 100), label="Moved starts", doc="Dragged starts, by surface number."
+        TYPED + 1,
+        (REACH, REACH),
+        label="Moved starts",
+        doc="Dragged starts, by surface number. 4 is a typed one.",
     )
     length = Count(150, (1, MAX_LENGTH), label="Steps in the race", doc="How long the rules race.")
     step = Count(14, (0, MAX_LENGTH), label="Step", doc="The step that is shown.")
@@ -105,8 +135,44 @@ class Optimizers(LineFit):
     def problem(self) -> LineProblem:
         return LineProblem.of(self.points, "given")
 
+    @property
+    def own(self) -> TypedFunction | None:
+        """The typed surface, if the race is on it."""
+        return self.typed if self.view == "rules" else None
+
+    @property
+    def box(self) -> Box:
+        assert self.typed
+        return self.frame or self._usual_box(self.typed)
+
+    @property
+    def survey(self) -> Survey:
+        assert self.typed
+        return survey(self.typed, self.box)
+
+    def _usual_box(self, function: TypedFunction) -> Box:
+        return dict(CLASSICS.values()).get(self.formula) or suitable_box(function)
+
+    def suited_to(self, function: TypedFunction) -> Values:
+        starts = tuple(move for move in self.starts if move[0] != TYPED)
+        return {"view": "rules", "frame": self.box, "starts": starts}
+
+    @property
+    def setup(self) -> Setup:
+        """A typed surface's rates do not depend on the frame that is chosen for it."""
+        if not self.own:
+            return SETUPS[self.surface]
+        usual = survey(self.own, self._usual_box(self.own))
+        return Setup(self.survey.start, usual.rate, usual.stride)
+
+    @property
+    def _surface_number(self) -> int:
+        return TYPED if self.own else list(SETUPS).index(self.surface)
+
     def loss(self, w: np.ndarray) -> np.ndarray:
         """The loss (...) that is raced on, at weights (..., 2)."""
+        if self.own:
+            return finite(self.own.value(w))
         if self.view == "rules":
             return SURFACES[self.surface].loss(w)
         return np.asarray(self.problem.bowl.floor + self._above_floor(w))
@@ -125,8 +191,8 @@ class Optimizers(LineFit):
         """The weights from which all runners start."""
         if self.view == "batches":
             return self.start
-        moved = {list(SETUPS)[index]: (a, b) for index, a, b in self.starts}
-        return np.array(moved.get(self.surface, SETUPS[self.surface].start), dtype=float)
+        moved = {index: (a, b) for index, a, b in self.starts}
+        return np.array(moved.get(self._surface_number, self.setup.start), dtype=float)
 
     @cached_property
     def batches(self) -> dict[str, list[np.ndarray]]:
@@ -146,7 +212,7 @@ class Optimizers(LineFit):
 
     @property
     def rates(self) -> dict[str, float]:
-        _, rate, adaptive = SETUPS[self.surface]
+        _, rate, adaptive = self.setup
         rate, adaptive = (significant(self.pace * r, 12) for r in (rate, adaptive))
         return {"plain": rate, "momentum": rate, "rmsprop": adaptive, "adam": adaptive}
 
@@ -167,23 +233,37 @@ class Optimizers(LineFit):
         bound = 1e6 * (1 + np.abs([self.start, self.problem.bowl.minimum]).max())
         return {name: Trajectory.of(path, self._above_floor, bound) for name, path in paths.items()}
 
-    def _rule_runs(self) -> dict[str, Trajectory]:
-        surface, rates = SURFACES[self.surface], self.rates
-        rules = {
-            "plain": partial(plain, rates["plain"]),
-            "momentum": partial(momentum, rates["momentum"], self.beta),
-            "rmsprop": partial(rmsprop, rates["rmsprop"]),
-            "adam": partial(adam, rates["adam"]),
+    def _rules(self) -> dict[str, Rule]:
+        """Fresh rules, with nothing in their memories."""
+        rates = self.rates
+        return {
+            "plain": per_weight(partial(plain, rates["plain"])),
+            "momentum": per_weight(partial(momentum, rates["momentum"], self.beta)),
+            "rmsprop": per_weight(partial(rmsprop, rates["rmsprop"])),
+            "adam": per_weight(partial(adam, rates["adam"])),
         }
+
+    @cached_property
+    def typed_runs(self) -> dict[str, TypedRun]:
+        assert self.own
         start, steps = self.origin.tolist(), self._last_row + LOOK_AHEAD
-        paths = {
-            k: descend(surface.gradient, start, per_weight(r), steps) for k, r in rules.items()
-        }
+        return {k: descend_typed(self.own, start, rule, steps) for k, rule in self._rules().items()}
+
+    def _rule_runs(self) -> dict[str, Trajectory]:
+        surface, start = SURFACES[self.surface], self.origin.tolist()
+        steps = self._last_row + LOOK_AHEAD
+        if self.own:  # With no lowest loss known, the excess is the loss itself.
+            return {k: run.padded(steps) for k, run in self.typed_runs.items()}
+        paths = {k: descend(surface.gradient, start, r, steps) for k, r in self._rules().items()}
         return {name: Trajectory.of(path, surface.loss, 1e6) for name, path in paths.items()}
 
     @cached_property
     def diverged(self) -> dict[str, np.ndarray]:
         """At each step, whether each run has diverged. Charts, table and status all read this."""
+        if self.own:
+            step = np.arange(self._last_row + LOOK_AHEAD + 1)
+            flown = {name: run.stop == "flew_off" for name, run in self.typed_runs.items()}
+            return {name: (step >= run.taken) & flown[name] for name, run in self.runs.items()}
         flags = {name: run.diverged(self._typical) for name, run in self.runs.items()}
         for name in flags.keys() & {"rmsprop", "adam"}:  # Their steps do not grow with the slope.
             flags[name][:] = False
@@ -244,6 +324,8 @@ class Optimizers(LineFit):
         }
 
     def _rule_frames(self, step: np.ndarray) -> Frames:
+        if self.own:
+            return self._typed_frames(self.own, step)
         surface, frames, caught = SURFACES[self.surface], {}, {}
         for name, run in self.runs.items():
             distance = distance_to(surface.minima, run.path)
@@ -286,8 +368,24 @@ class Optimizers(LineFit):
             "remark": first_that_holds(remarks, step),
         }
 
+    def _typed_frames(self, function: TypedFunction, step: np.ndarray) -> Frames:
+        frames = race_frames(function, self.typed_runs, self.survey.usual_slope, step, NAMES)
+        steepness = frames["steepness_plain"][0]
+        remarks: Cases = {
+            "bad_start": np.isnan(steepness),
+            "frozen": self.pace == 0,
+            "level_start": steepness == 0,
+            "some_stopped": frames["gone"] != "",
+            "lowest_place": True,
+        }
+        return frames | {"remark": first_that_holds(remarks, step)}
+
     @cached_property
     def values(self) -> Values:
+        surface, functions = self.surface, f"surface = {self.surface}"
+        if self.own:
+            surface = "typed"
+            functions = definitions(self.own, "typed_loss", "typed_gradient") + _TYPED_SURFACE
         return {
             "x": self.points.x,
             "y": self.points.y,
@@ -296,7 +394,10 @@ class Optimizers(LineFit):
             "other_rows": max(self.n - 1, 1),
             "size": min(self.batch, self.n),
             "floor": self.problem.bowl.floor,
-            "formula": f"formula_{self.surface}" if self.view == "rules" else "formula_line",
+            "equation": f"formula_{'line' if self.view == 'batches' else surface}",
+            "shape": self.survey.shape if self.own else "smooth",
+            "functions": functions,
+            **typeset(self.own),
             **{f"rate_{name}": rate for name, rate in self.rates.items()},
         }
 
@@ -305,7 +406,7 @@ class Optimizers(LineFit):
         if self.view == "batches":
             self.start_from(self.problem, np.array([a, b]))
         else:
-            self.starts = with_move(self.starts, list(SETUPS).index(self.surface), a, b)
+            self.starts = with_move(self.starts, self._surface_number, a, b)
 
     @gesture
     def reshuffle(self) -> None:

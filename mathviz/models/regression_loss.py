@@ -1,15 +1,20 @@
 """A line placed by hand, beside the best lines under three losses."""
 
-from functools import cached_property, lru_cache
+import math
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
+from mathviz.core.formula.curve import finite
+from mathviz.core.formula.function import TypedFunction
+from mathviz.core.formula.regression import TypedFit, fit_typed
 from mathviz.core.losses import Loss, residual_losses, robust
 from mathviz.core.losses.comparison import LineFits
 from mathviz.core.rounding import significant, snap
 from mathviz.data.points import Points
 
-from .shared.base import Values, gesture
+from .shared.base import Refused, Values, gesture
+from .shared.formula import Formula, FormulaModel, Ranges, definitions, typeset
 from .shared.own_table import TableModel
 from .shared.seeded import SeededPoints
 from .shared.settings import Choice, Count, Moves, Quantity
@@ -21,6 +26,13 @@ MAX_POINTS = 30
 GRIPS = (2.0, 88.0)
 # The heights that the plot always shows. It grows by so many times their span to show a grip.
 HEIGHTS, GRIP_REACH = (0.0, 70.0), 5
+EXAMPLES = {
+    "Pinball, 90%": "max(0.9e, -0.1e)",
+    "Pinball, 10%": "max(0.1e, -0.9e)",
+    "Cauchy": "ln(1 + e^2)",
+    "Fourth power": "e^4",
+    "Dead zone": "max(|e| - 5, 0)",
+}
 
 
 @lru_cache(maxsize=64)  # Dragging the line leaves these as they are.
@@ -28,7 +40,7 @@ def _fits(x: tuple[float, ...], y: tuple[float, ...]) -> LineFits:
     return LineFits(np.array(x), np.array(y))
 
 
-class RegressionLoss(TableModel, SeededPoints):
+class RegressionLoss(FormulaModel, TableModel, SeededPoints):
     """Seeded points, some of them moved by hand, or a table; and the learner's line."""
 
     defaults = {"moved": ((7, 66.0, 6.0),)}  # noqa: RUF012
@@ -36,6 +48,19 @@ class RegressionLoss(TableModel, SeededPoints):
     one_feature = True
 
     loss = Choice(LOSS_LABELS, label="Loss", doc="The loss that is drawn for your line.")
+    formula = Formula(
+        (("e",),),
+        "loss",
+        EXAMPLES,
+        label="Or type a loss in e",
+        doc="Your own cost of a residual e, such as max(0.9e, -0.1e), beside the built-in ones.",
+    )
+    frame = Ranges(
+        1,
+        1e40,
+        label="Frame",
+        doc="The residuals between which a typed loss is shown. Empty follows your worst miss.",
+    )
     delta = Quantity(
         6,
         (0.1, 100),
@@ -140,6 +165,62 @@ class RegressionLoss(TableModel, SeededPoints):
         return "huber_tie" if tied and relation not in ("upright", "single") else relation
 
     @cached_property
+    def typed_fit(self) -> TypedFit:
+        """The best line that was found under the typed loss."""
+        assert self.typed
+        return self.fits.latest("typed", self.typed, partial(fit_typed, self.typed, self.fits))
+
+    @cached_property
+    def typed_cost(self) -> Loss:
+        """Where it has no value or no slope, that is NaN."""
+        typed = self.typed
+        assert typed
+        return Loss(
+            lambda e: finite(typed.value(e[..., None])),
+            lambda e: finite(typed.gradient(e[..., None])[..., 0]),
+        )
+
+    @cached_property
+    def typed_scores(self) -> np.ndarray:
+        """Your line, the three best, and the typed fit, under all four losses: (5, 4).
+
+        What does not exist is NaN.
+        """
+        line, costs = self.typed_fit.line, [*self.costs.values(), self.typed_cost]
+
+        def of_the_fits() -> np.ndarray:
+            scores = np.full((4, 4), np.nan)
+            scores[:3, :3] = self.scores[1:]
+            scores[:3, 3:] = self.fits.scores(self.lines[1:], costs[3:])
+            scores[3:] = np.nan if line is None else self.fits.scores(line[None], costs)
+            return scores
+
+        yours = np.r_[self.scores[0], self.fits.scores(self.lines[:1], costs[3:])[0]]
+        rest = self.fits.latest("scores", (self.typed, self.threshold), of_the_fits)
+        return np.vstack([yours, rest])
+
+    def _typed_values(self, function: TypedFunction) -> Values:
+        fit, (yours, *_, found) = self.typed_fit, self.typed_scores[:, 3].tolist()
+        standing = "typed_beaten"
+        if fit.line is None:
+            standing = f"typed_{fit.outcome}"
+        elif abs(yours - found) <= 1e-6 * abs(found) + 1e-12:
+            standing = "typed_matched"
+        elif yours < found:
+            standing = "typed_bettered"
+        return {
+            **typeset(function),
+            "functions": definitions(function, "typed", "typed_slope"),
+            "measure": "measure_undefined" if math.isnan(yours) else "measure_typed",
+            "standing": standing,
+            "comparison": "typed_alone" if fit.line is None else "typed_line",
+            "yours": "none" if math.isnan(yours) else yours,
+            "floor": "none" if math.isnan(found) else found,
+            "typed_line": np.empty(0) if fit.line is None else fit.line,
+            "equation": "formula_typed",
+        }
+
+    @cached_property
     def values(self) -> Values:
         column = list(LOSS_LABELS).index(self.loss)
         yours, lowest = self.scores[0], self.scores[1:].diagonal()
@@ -162,6 +243,10 @@ class RegressionLoss(TableModel, SeededPoints):
             "measure": f"measure_{self.loss}",
             "standing": standing if excess > 1e-9 * yours[column] else "best",
             "comparison": self.comparison,
+            "equation": "formula_none",
+            "functions": "typed = None  # no loss was typed",
+            "typed_line": np.empty(0),
+            **(self._typed_values(self.typed) if self.typed else {}),
         }
 
     @gesture
@@ -177,6 +262,10 @@ class RegressionLoss(TableModel, SeededPoints):
     @gesture
     def fit_line(self) -> None:
         line = self.lines[1 + list(LOSS_LABELS).index(self.loss)]
+        if self.typed:
+            if self.typed_fit.line is None:
+                raise Refused("This loss has no best line.")
+            line = self.typed_fit.line
         w0, w1 = (significant(w, 13 if self.dataset is None else 17) for w in line)
         self.param.update(w0=w0, w1=w1)
 

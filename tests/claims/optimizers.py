@@ -10,6 +10,7 @@ from scipy.optimize import approx_fprime
 from mathviz.app.lessons.optimizers.view import LESSON
 from mathviz.models.optimizers import NAMES, Optimizers
 
+from . import typed
 from .racing import contours_of, has_converged, labels_at, printed_by
 from .registry import Claims, shown
 
@@ -51,10 +52,16 @@ claims = Claims(
         "view=rules&beta=0",
         *("noise=0", "noise=0.01", "batch=24", "batch=1", "batch=30", "n=1", "spread=0"),
         *("rate=0", "rate=0.15", "rate=0.75", "rate=1000", "rate=0.15&w0=1e6"),
+        typed.link("x^2 + 10y^2", "look=3d"),
+        typed.link("x^2 + 10y^2", "pace=50"),
+        typed.link("x^2 + 10y^2", "starts=4:0:0"),
+        typed.link("ln(x) + y^2", "starts=4:-1:0"),
+        *map(typed.link, ("x^2 - y^2", "ln(x) + y^2", "sqrt(-1 - x^2)", "y^2 + 1/x^2")),
+        *map(typed.link, ("|x| + |y|", "7")),
     ],
     states=on_surfaces,
     random=48,
-    no_claim=["formula_line"],
+    no_claim=["formula_line", "smooth"],
     solutions={"quiet": [("batch", 10)], "momentum": [("beta", 0.85), ("step", 60)]},
 )
 
@@ -72,6 +79,8 @@ def design(m):
 
 
 def loss_of(m, w):
+    if m.own:
+        return typed.by_hand(m, w[..., 0], w[..., 1])
     if m.view == "rules":
         return LOSSES[m.surface](w[..., 0], w[..., 1])
     X, y = design(m)
@@ -80,6 +89,8 @@ def loss_of(m, w):
 
 def slope(m, w):
     """By a complex step, which is exact to round-off."""
+    if m.own:
+        return typed.slopes(m, *w)
     return loss_of(m, w + 1e-30j * np.eye(2)).imag * 1e30
 
 
@@ -114,6 +125,9 @@ def the_leaders_are_lowest(m, row):
     leaders = named(page["leader"])
     assert len(leaders) in {"in_front": [1], "tied": [2, 3], "all_level": [4]}[page["standing"]]
     for name, loss in now.items():
+        if m.own and name in named(page["gone"]):
+            assert name not in leaders
+            continue
         assert page[f"loss_{name}"] == pytest.approx(loss, rel=1e-6, abs=1e-18)
         if name in leaders:
             assert loss == pytest.approx(page["lowest"], rel=0.011, abs=1e-18)
@@ -196,7 +210,7 @@ def all_x_are_equal(m, row):
     assert len(set(m.points.x)) == 1
 
 
-@claims.phrase("frozen", "on_saddle", "on_minimum")
+@claims.phrase("frozen", "on_saddle", "on_minimum", "level_start")
 def nothing_moves(m, row):
     assert all((run.path == m.origin).all() for run in m.runs.values())
 
@@ -263,13 +277,40 @@ def shows_its_point(surface):
 
 @claims.phrase("formula_valley", "formula_rosenbrock", "formula_saddle", "formula_wells")
 def the_formula_is_the_loss(m, row):
-    assert m.values["formula"] == f"formula_{m.surface}"
+    assert m.values["equation"] == f"formula_{m.surface}"
     assert m.loss(m.origin + 0.3) == pytest.approx(LOSSES[m.surface](*m.origin + 0.3))
+
+
+@claims.phrase("formula_typed", "lowest_place")
+def the_lowest_run_is_where_it_is_said(m, row):
+    page = m.readings(row)
+    if page["standing"] != "none_left":
+        w = np.array([page["lowest_first"], page["lowest_second"]])
+        assert loss_of(m, w) == pytest.approx(page["lowest"])
+        assert np.hypot(*slope(m, w)) == pytest.approx(page["lowest_steepness"], 1e-4, 1e-6)
+
+
+@claims.phrase("constant", "nowhere", "unbounded", "pole")
+def the_surface_has_that_shape(m, row):
+    typed.has_its_shape(m, m.values["shape"], 2)
+
+
+@claims.phrase("none_left", "some_stopped", "bad_start")
+def those_named_cannot_go_on(m, row):
+    gone = named(m.frames["gone"][row])
+    assert len(gone) == 4 or (gone and m.frames["standing"][row] != "none_left")
+    for name in gone:
+        w = m.runs[name].path[row]
+        assert np.abs(w).max() > 1e6 or np.isnan(loss_of(m, w))
+        assert (m.frames[f"state_{name}"][row] == "outside the domain") == np.isnan(loss_of(m, w))
 
 
 @claims.always
 def the_table_says_where_each_rule_is(m):
-    for name, run in m.runs.items() if m.view == "rules" else ():
+    for name, run in m.runs.items() if m.own else ():
+        for w in run.path[: m.final_step + 1][m.frames[f"state_{name}"] == "nearly level"]:
+            assert np.hypot(*slope(m, w)) < 0.02
+    for name, run in m.runs.items() if m.view == "rules" and not m.own else ():
         state = m.frames[f"state_{name}"]
         path = run.path[: len(state)]
         distance, loss = away(path, MINIMA[m.surface]), loss_of(m, path)
@@ -284,8 +325,8 @@ def the_table_says_where_each_rule_is(m):
 
 @claims.always
 def chart_table_and_status_agree_on_who_diverged(m):
-    if m.view == "batches" and m.against == "rows":
-        return  # That chart shows only the first rows of the race.
+    if m.own or (m.view == "batches" and m.against == "rows"):
+        return  # That chart shows only the first rows of the race. A typed run is only stopped.
     chart = picture(m.query)["losses"]
     for row in {0, 1, 4, 20, m.cursor_row, m.final_step} & set(m.frames["step"].tolist()):
         crossed = [k for k in m.runs if f"{NAMES[k]} diverged" in labels_at(chart, row)]
@@ -306,6 +347,8 @@ def the_map_names_each_run_once(m):
 @claims.always
 def the_script_prints_the_losses(m):
     page = m.readings()
+    if m.own and page["gone"]:
+        return  # NumPy warns of a point outside the domain.
     expected = {f"loss_{name}": page[f"loss_{name}"] for name in m.runs}
     # In a trough huge weights stay huge, and leave their round-off in the loss.
     blur = 1e-26 * loss_of(m, m.start) if m.view == "batches" and m.problem.bowl.is_trough else 0
@@ -337,6 +380,9 @@ def expected(m):
     def on_surface(a, b, height):
         assert height == pytest.approx(loss_of(m, np.column_stack([a, b])), rel=1e-6, abs=1e-9)
 
+    def on_level(a, b, level):
+        assert np.median(np.abs(typed.by_hand(m, a, b) - level)) <= 0.002 * np.ptp(level)
+
     def lowest(a, b):
         assert loss_of(m, np.column_stack([a, b])) == pytest.approx(floor, abs=1e-9)
 
@@ -344,8 +390,10 @@ def expected(m):
         def check(x, loss):
             counted = f"rows_{name}" if batches and m.against == "rows" else "step"
             assert x.tolist() == m.frames[counted][: len(x)].tolist()
-            assert counted != "step" or len(x) == len(paths[name])
+            assert m.own or counted != "step" or len(x) == len(paths[name])
             want = loss_of(m, paths[name][: len(x)]) - floor
+            if m.own and "Loss" not in picture(m.query)["losses"].title:
+                want = np.hypot(*slope(m, paths[name][: len(x)].T))
             assert loss == pytest.approx(want, rel=1e-6, abs=1e-9 * (1 + floor))
 
         return check
@@ -375,7 +423,7 @@ def expected(m):
     return {
         "map": {
             **{NAMES[name]: (*path.T, np.arange(len(path))) for name, path in paths.items()},
-            "Contours": contours_of(lambda w: loss_of(m, w)),
+            "Contours": on_level if m.own else contours_of(lambda w: loss_of(m, w)),
             "Surface": on_surface,
             "Start": m.origin,
             "Best fit": best,

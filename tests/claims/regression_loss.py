@@ -11,6 +11,7 @@ from mathviz.app.lessons.regression_loss.view import LESSON
 from mathviz.app.marks.plot import Handle
 from mathviz.models.regression_loss import RegressionLoss
 
+from . import typed
 from .registry import Claims, shown
 
 NAMES = {"squared": "Squared", "absolute": "Absolute", "huber": "Huber"}
@@ -26,6 +27,9 @@ def on_a_grid(rng):
         model.fit_line()
         model.w0 += float(rng.choice([0, 0.05]))
         yield model
+    model = RegressionLoss(formula="max(0.9e, -0.1e)")
+    model.fit_line()
+    yield model
 
 
 claims = Claims(
@@ -37,9 +41,12 @@ claims = Claims(
         "noise=0&moved=",
         "n=3&moved=0:5:0,1:5:1,2:5:8",
         "n=4&loss=huber&delta=4&moved=0:20:15,1:20:33,2:65:32,3:65:50",
+        *map(typed.link, ("max(0.9e, -0.1e)", "e^3", "sqrt(e)", "exp(-e)", "sqrt(-1 - e^2)", "7")),
+        typed.link("min(e^2, 0.01) - exp(-(e - 900)^2)", "noise=0&moved=&w0=-890&w1=0.6"),
     ],
     states=on_a_grid,
     random=120,
+    no_claim=["formula_none", "typed_alone"],
     solutions={
         "fit": [("move_line", 2, 17, 0), ("move_line", 88, 45, 1)],
         "outlier": [("move_point", 74, 2, 8)],
@@ -53,6 +60,8 @@ def a_high_quantile_is_no_best_absolute_line(before, after):
 
 
 def cost(m, loss, e):
+    if loss == "typed":
+        return typed.by_hand(m, np.where(np.abs(e) < 1e-9, 0, e))
     return {"squared": e**2, "absolute": np.abs(e), "huber": 2 * special.huber(m.threshold, e)}[
         loss
     ]
@@ -89,7 +98,7 @@ def gaps(m):
     return np.abs([misses(m, m.best[loss].line) for loss in NAMES])
 
 
-@claims.phrase("measure_squared", "measure_absolute", "measure_huber")
+@claims.phrase("measure_squared", "measure_absolute", "measure_huber", "measure_typed")
 def the_measure_is_the_named_loss(m, row):
     loss = m.values["measure"].removeprefix("measure_")
     assert m.values["yours"] == pytest.approx(mean_loss(m, loss, m.line), abs=1e-8)
@@ -155,12 +164,47 @@ def the_lines_are_level(m, row):
     assert m.values["slopes"].tolist() == [0, 0, 0]
 
 
+@claims.phrase("measure_undefined")
+def some_miss_has_no_cost(m, row):
+    assert np.isnan(mean_loss(m, "typed", m.line))
+
+
+@claims.phrase("typed_beaten", "typed_matched", "typed_bettered", "typed_line")
+def the_typed_fit_is_a_local_best(m, row):
+    line = m.values["typed_line"]
+    found, yours = mean_loss(m, "typed", line), mean_loss(m, "typed", m.line)
+    assert m.values["floor"] == pytest.approx(found, abs=1e-9)
+    for nudge in np.random.default_rng(0).normal(size=(50, 2)) * (0.01, 0.0002):
+        assert not mean_loss(m, "typed", line + nudge) < found - 1e-4
+    standing = (
+        "matched" if yours == pytest.approx(found) else "bettered" if yours < found else "beaten"
+    )
+    assert m.values["standing"] == f"typed_{standing}"
+
+
+@claims.phrase("typed_constant", "typed_unbounded", "typed_nowhere")
+def the_cost_has_that_shape(m, row):
+    typed.has_its_shape(m, m.values["standing"].removeprefix("typed_"), 1)
+
+
+@claims.phrase("typed_distant")
+def a_far_line_does_as_well(m, row):
+    far = min(mean_loss(m, "typed", (height, 0)) for height in (-1e6, 1e6))
+    assert all(far <= mean_loss(m, "typed", line) for line in m.lines)
+
+
+@claims.phrase("formula_typed")
+def the_pull_is_the_slope(m, row):
+    e = np.array([0.5, 3.0])
+    assert m.typed_cost.gradient(e) == pytest.approx(typed.slopes(m, e)[0], nan_ok=True)
+
+
 @claims.always
 def bold_is_the_lowest_possible(m):
     table = LESSON.draw(m).plots[2]
     lines = [m.line, *(m.best[loss].line for loss in NAMES)]
-    for line, (_, *cells) in zip(lines, table.rows, strict=True):
-        for loss, cell in zip(NAMES, cells, strict=True):
+    for line, (_, *cells) in zip(lines, table.rows[:4], strict=True):
+        for loss, cell in zip(NAMES, cells[:3], strict=True):
             assert cell.value == pytest.approx(mean_loss(m, loss, line), abs=1e-7)
             assert not cell.strong or cell.value == pytest.approx(lowest(m, loss), abs=1e-7)
 
@@ -170,7 +214,7 @@ def no_miss_or_handle_is_off_its_plot(m):
     data, chart, _ = LESSON.draw(m).plots
     e = misses(m, m.line)
     assert np.abs(e).max() < chart.frame.x[1]
-    assert cost(m, m.loss, e).max() < chart.frame.y[1]
+    assert m.formula or cost(m, m.loss, e).max() < chart.frame.y[1]
     for handle in data.of_kind(Handle):
         assert set(zip(handle.x, handle.y, strict=True)) <= set(map(tuple, data.frame.keep))
         assert np.abs(handle.y).max() < 500
@@ -193,16 +237,21 @@ def expected(m):
 
         return check
 
+    def on_typed(e, y):
+        assert y == pytest.approx(cost(m, "typed", e), rel=1e-6, abs=1e-4)
+
     e = misses(m, m.line)
     return {
         "data": {
             "Data": m.points,
             "Your line": line(m.line),
+            "Typed fit": line([*m.values["typed_line"], 0, 0]),
             **{f"{name} fit": line(m.best[loss].line) for loss, name in NAMES.items()},
             **{f"{name} fit: limits of the tie": tie(loss) for loss, name in NAMES.items()},
         },
         "cost": {
-            "Your misses": (e, cost(m, m.loss, e)),
+            "Your misses": on_typed if m.formula else (e, cost(m, m.loss, e)),
+            "Typed loss": on_typed,
             **{f"{name} loss": curve(loss) for loss, name in NAMES.items()},
         },
     }

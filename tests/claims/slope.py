@@ -5,6 +5,7 @@ from numpy.polynomial.polynomial import polyval
 
 from mathviz.models.slope import Slope
 
+from . import typed
 from .line_descent import number
 from .registry import Claims, shown
 
@@ -29,10 +30,24 @@ claims = Claims(
         "curve=valleys&start=3",
         "curve=valleys&start=0&rate=0.5",
         "curve=valleys&start=5&rate=0.4",
+        typed.link("w^4 - 3w", "start=0.5&rate=0.1"),
+        typed.link("w^4 - 3w", "start=0.5&rate=0.15"),
+        typed.link("w^4 - 3w", "start=0.5&rate=0.24"),
+        typed.link("w^4 - 3w", "start=0.5&rate=0.001"),
+        typed.link("w^4 - 3w", "start=3&rate=1"),
+        typed.link("|w - 1|"),
+        typed.link("|w - 1|", "start=0&rate=0.5"),
+        typed.link("w^2 + 1/w^2", "start=2&rate=0.8"),
+        typed.link("w^2 + 1/w^2", "start=0"),
+        typed.link("w ln(w)", "start=1&rate=2"),
+        typed.link("sqrt(w)", "start=0"),
+        typed.link("w^3", "start=-1"),
+        typed.link("sqrt(-1 - w^2)"),
+        typed.link("7"),
     ),
     states=states,
     random=120,
-    no_claim=("place",),
+    no_claim=("place", "place_only", "no_tilt", "smooth"),
     solutions={
         "secant": [("gap", 0.01)],
         "escape": [("move_start", -1, 0), ("rate", 0.3), ("step", 20)],
@@ -46,11 +61,11 @@ def the_central_difference_is_exact_on_a_parabola(before, after):
 
 
 def loss(m, w):
-    return polyval(w, LOSSES[m.curve].coef)
+    return typed.by_hand(m, w) if m.formula else polyval(w, LOSSES[m.curve].coef)
 
 
 def slope(m, w):
-    return polyval(w, SLOPES[m.curve].coef)
+    return typed.slopes(m, w)[0] if m.formula else polyval(w, SLOPES[m.curve].coef)
 
 
 def level_places(m, sign):
@@ -75,7 +90,9 @@ def the_formula_is_the_curve(m, row):
 def downhill_is_where_it_is_said(m, row):
     w, tilt = m.path[row], m.frames["tilt"][row]
     if tilt == "level":
-        assert slope(m, w) == pytest.approx(0, abs=1e-12)
+        assert slope(m, w) == pytest.approx(0, abs=1e-8 if m.formula else 1e-12)
+    elif m.formula:
+        assert (slope(m, w) < 0) == (tilt == "falls") or abs(m.frames["slope"][row]) < 1e-8
     else:
         assert (bottom(m, w) > w) == (tilt == "falls")
 
@@ -161,14 +178,67 @@ def it_keeps_turning_back(m, row):
 
 @claims.phrase("crawling")
 def it_is_closing_in(m, row):
+    if m.formula:
+        assert np.ptp(np.sign(np.diff(m.path[row - 9 : row + 1]))) == 0
+        return
     distance = np.abs(m.path[row - 5 : row + 1] - bottom(m, m.path[row]))
     assert np.all(np.diff(distance) <= 0)
     assert distance[-1] > 0
 
 
+@claims.phrase("formula_typed")
+def the_typed_formula_is_the_curve(m, row):
+    if not np.isnan(m.frames["slope"][row]):
+        assert m.frames["slope"][row] == pytest.approx(slope(m, m.path[row]), rel=1e-6, abs=1e-7)
+        assert m.frames["loss"][row] == pytest.approx(loss(m, m.path[row]))
+
+
+@claims.phrase("constant", "nowhere", "unbounded", "pole")
+def the_curve_has_that_shape(m, row):
+    typed.has_its_shape(m, m.values["shape"], 1)
+    assert m.values["shape"] != "pole" or np.isinf(loss(m, m.values["pole"]))
+
+
+@claims.phrase("kink")
+def the_two_sides_differ(m, row):
+    left, right = (typed.slopes(m, m.path[row], side=side) for side in (-1, 1))
+    assert abs(left - right) > 0.1
+
+
+@claims.phrase("turned", "hopping")
+def the_slope_changed_sign(m, row):
+    before, now = slope(m, m.path[row - 1 : row + 1])
+    assert before * now < 0
+    assert m.frames["remark"][row] == "turned" or abs(now) == pytest.approx(abs(before))
+
+
+@claims.phrase("over_pole")
+def it_changed_sides(m, row):
+    assert np.prod(m.path[row - 1 : row + 1] - m.values["pole"]) < 0
+
+
+@claims.phrase("leveled", "no_step")
+def the_ground_stays_level(m, row):
+    assert np.abs(slope(m, m.typed_run.path[m.final_step :, 0])).max() < 0.01
+    assert m.frames["remark"][row] == "leveled" or np.ptp(m.path[row:]) == 0
+
+
+@claims.phrase(*(f"typed_{s}" for s in ("outside", "pole", "no_slope", "flew_off", "fell_away")))
+def the_run_stops_for_that_reason(m, row):
+    w, first = m.path[row], loss(m, m.start)
+    assert row == len(m.path) - 1
+    assert {
+        "typed_outside": np.isnan(loss(m, w)),
+        "typed_pole": np.isinf(loss(m, w)),
+        "typed_no_slope": np.isfinite(loss(m, w)) and not np.isfinite(slope(m, w)),
+        "typed_flew_off": abs(w) > 1e6,
+        "typed_fell_away": loss(m, w) < first - 1e6,
+    }[m.frames["remark"][row]]
+
+
 @claims.always
 def the_printed_numbers_give_the_printed_results(m):
-    for row in {0, m.cursor_row, m.final_step}:
+    for row in () if m.formula else {0, m.cursor_row, m.final_step}:
         page = m.readings(row)
         printed = {
             name.removesuffix("_in_full"): number(text)
@@ -184,8 +254,36 @@ def the_printed_numbers_give_the_printed_results(m):
             assert result == pytest.approx(page[name], rel=1e-3, abs=1e-9), name
 
 
+def typed_series(m):
+    def on(function):
+        def check(x, y):
+            smooth = ~m.typed.has_kink(x[:, None]) & (np.abs(x - 1) > 1e-4) & (np.abs(x) > 1e-3)
+            assert y[smooth] == pytest.approx(function(m, x)[smooth], rel=1e-4, abs=1e-6)
+
+        return check
+
+    w = m.path[min(m.step, len(m.path) - 1)]
+
+    def through(tilt):
+        def check(x, y):
+            assert y == pytest.approx(loss(m, w) + tilt * (x - w), rel=1e-5, abs=1e-6)
+
+        return check
+
+    with np.errstate(all="ignore"):
+        rise = (loss(m, w + m.gap) - loss(m, w)) / m.gap
+    return {
+        "curve": dict.fromkeys(("Loss", "Steps", "Start"), on(loss))
+        | {"Secant": through(rise), "Tangent": through(slope(m, w))},
+        "slopes": dict.fromkeys(("Slope", "Steps"), on(slope)),
+        "walk": {"Steps": (np.arange(len(m.path)), m.path)},
+    }
+
+
 @claims.plotted
 def series(m):
+    if m.formula:
+        return typed_series(m)
     path = [m.start]
     while len(path) < len(m.path):
         path.append(path[-1] - m.rate * m.shape.loss.gradient(path[-1]))

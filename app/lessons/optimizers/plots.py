@@ -13,7 +13,7 @@ from ...marks import descent
 from ...marks.plot import Axis, Frame, Mark, Plot, padded
 from ...marks.race import Runner, merged_labels
 from ...marks.surface import Surface
-from .surfaces import FRAMES, surface_map
+from .surfaces import FRAMES, surface_map, typed_frame, typed_map, typed_solid
 
 RUNNERS = {
     "full": Runner(NAMES["full"], "second", "dashed"),
@@ -24,6 +24,7 @@ RUNNERS = {
     "rmsprop": Runner(NAMES["rmsprop"], "third", width=1),
     "adam": Runner(NAMES["adam"], "fourth", "dotted", 2.2),
 }
+_LOWERED = str.maketrans("12", "₁₂")
 
 
 def _steps(m: Optimizers, name: str) -> slice:
@@ -65,6 +66,11 @@ def landscape(m: Optimizers) -> Plot:
         start = descent.start_handle(m, m.problem)
         frame = replace(frame, x=padded(frame.x, -0.12), y=padded(frame.y, -0.12))
         x, y = "intercept w₀", "slope w₁"
+    elif m.own:
+        frame = replace(typed_frame(m.box), keep=[descent.pair(m.origin)])
+        ground = list(typed_map(m.own, m.box))
+        start = marks.handle("move_start", "Start", m.origin, drops=True)
+        x, y = (f"weight {name.translate(_LOWERED)}" for name in m.own.names)
     else:
         surface = SURFACES[m.surface]
         frame = replace(FRAMES[m.surface], keep=[descent.pair(m.origin)])
@@ -88,10 +94,12 @@ def landscape(m: Optimizers) -> Plot:
         ],
         lead=True,
     )
-    if m.look == "contours":
+    if m.look == "contours" or (m.own and m.survey.shape == "nowhere"):
         return flat
     if m.view == "batches":
         solid = Surface.of_bowl(m.problem.bowl, m.origin, frame)
+    elif m.own:
+        solid = typed_solid(m.own, m.box)
     else:
         solid = Surface.over(frame, m.loss)
     return solid.plot(flat, [marks.label("Start", m.origin), *paths], "The height is the loss")
@@ -186,3 +194,21 @@ def losses(m: Optimizers) -> Plot:
         curves,
         note=f"the first {end} rows" if by == "rows" else "",
     )
+
+
+def typed_chart(m: Optimizers) -> Plot:
+    """A log axis cannot show a negative loss, so then the chart is of the steepness."""
+    lowest = min(np.nan_to_num(run.loss).min() for run in m.typed_runs.values())
+    of_loss = m.survey.never_negative and lowest >= 0
+    column, title = ("loss", "Loss") if of_loss else ("steepness", "Gradient’s length")
+    first = np.nan_to_num(m.frames[f"{column}_plain"][0]) or 1.0
+    end = m.frames["step"][-1]
+    frame = Frame((-0.03 * end, 1.04 * end), (max(first, 1e-99) * 1e-7, max(first, 1e-99) * 30))
+    curves = []
+    for name in m.runs:
+        rows = _steps(m, name)
+        step, heights = m.frames["step"][rows], m.frames[f"{column}_{name}"][rows]
+        curves.append(RUNNERS[name].on_chart(step, heights, frame, m.diverged[name][rows]))
+    description = ", ".join(f"{NAMES[name]} has [[{column}_{name}]]" for name in m.runs) + "."
+    axes = Axis("step"), Axis(title.lower(), log=True)
+    return Plot("losses", f"{title} by step", description, *axes, frame, curves)

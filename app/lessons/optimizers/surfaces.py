@@ -1,13 +1,16 @@
 """Contour maps of the surfaces on which optimizers race."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from mathviz.core.descent.surfaces import SURFACES
+from mathviz.core.formula.function import TypedFunction
+from mathviz.core.formula.surface import LEVELS, Box, contours, near_pole, survey
 
 from ... import marks
 from ...marks.plot import Frame, Mark
+from ...marks.surface import Surface
 
 FRAMES = {
     "valley": Frame((-3.5, 3.5), (-0.5, 3.5), equal=True),
@@ -39,3 +42,36 @@ def surface_map(name: str) -> tuple[Mark, ...]:
         for point in points:
             drawn += marks.label(text, point, sides=("below", "right"), gap=16)
     return tuple(drawn)
+
+
+def typed_frame(box: Box) -> Frame:
+    """Units are equal, unless the box is far longer one way."""
+    left, right, bottom, top = box
+    return Frame((left, right), (bottom, top), equal=1 / 3 <= (right - left) / (top - bottom) <= 3)
+
+
+@lru_cache(maxsize=16)
+def typed_map(function: TypedFunction, box: Box) -> tuple[Mark, ...]:
+    """Every typed surface has the same layers, so that the browser keeps its figure."""
+    found = contours(function, box)
+    regions = [region for *_, region in found] + [marks.NOWHERE] * (LEVELS - len(found))
+    lines = np.concatenate([marks.NOWHERE, *(line for _, line, _ in found)])
+    levels = np.repeat([level for level, *_ in found], [len(line) for _, line, _ in found])
+    return (
+        *(layer for region in regions for layer in marks.area(region, "bowl", 0.06)),
+        *marks.series("Contours", "contours", *lines.T[:, None], "bowl", more={"loss": levels}),
+        *marks.curve(lines, "bowl", 1, line_alpha=0.55),
+    )
+
+
+def typed_solid(function: TypedFunction, box: Box) -> Surface:
+    """It has no height at a pole, nor on a spike that would dwarf the rest."""
+    frame, (low, high) = typed_frame(box), survey(function, box).heights
+    cell = np.ptp([frame.x, frame.y], axis=1) / 20
+
+    def height(w: np.ndarray) -> np.ndarray:
+        value = function.value(w)
+        shown = (low <= value) & (value <= high) & ~near_pole(function, w, cell)
+        return np.where(shown, value, np.nan)
+
+    return Surface.over(frame, height)

@@ -5,11 +5,11 @@ from mathviz.models.optimizers import NAMES, Optimizers
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
 from ...marks.plot import Plot
 from ...marks.table import Cell, Table
-from .plots import RUNNERS, data, landscape, losses, noise
+from .plots import RUNNERS, data, landscape, losses, noise, typed_chart
 
 LINE_SETTINGS = ("w0", "w1", "n", "noise", "seed", "shuffle")
 BATCHES_ONLY = ("batch", "rate", "against", "reshuffle", "new_data", *LINE_SETTINGS)
-RULES_ONLY = ("surface", "pace", "beta", "length")
+RULES_ONLY = ("surface", "formula", "pace", "beta", "length")
 
 
 def standings(m: Optimizers) -> Table:
@@ -24,10 +24,15 @@ def draw(m: Optimizers) -> Picture:
     hints = {
         name: Hint(hidden=True) for name in (RULES_ONLY if m.view == "batches" else BATCHES_ONLY)
     }
+    hints["frame"] = Hint(hidden=not m.own)
     if m.view == "rules":
-        if m.surface == "valley":
+        if m.surface == "valley" and not m.own:
             hints["pace"] = Hint(note="plain descent diverges above [[plain_limit]]")
-        plots: list[Plot | Table] = [landscape(m), losses(m), standings(m)]
+        plots: list[Plot | Table] = [
+            landscape(m),
+            (typed_chart if m.own else losses)(m),
+            standings(m),
+        ]
         return Picture(plots, ("map losses", "map standings"), "3fr 2fr", "1.75fr 1fr", hints)
     hints["batch"] = Hint(note="of 1 row" if m.n == 1 else "of [[n]] rows")
     plots = [landscape(m), data(m), noise(m), losses(m)]
@@ -53,11 +58,11 @@ LESSON = Lesson(
     name="Optimizers",
     model=Optimizers,
     draw=draw,
-    controls=("view", "batch", "rate", "against", "surface", "pace", "beta", "look"),
+    controls=("view", "batch", "rate", "against", "surface", "formula", "pace", "beta", "look"),
     more=(
         Button("reshuffle", "Reshuffle"),
         Button("new_data", "New data"),
-        *("length", *LINE_SETTINGS),
+        *("frame", "length", *LINE_SETTINGS),
     ),
     path=lambda model: model.runs["full" if model.view == "batches" else "plain"].path,
     display=["look"],

@@ -96,3 +96,14 @@ def cost_areas(m: RegressionLoss, points: np.ndarray) -> list[Mark]:
             gap=0 if roomy else 7,
         )
     return drawn
+
+
+def typed_line(m: RegressionLoss, frame: Frame) -> list[Mark]:
+    line = m.typed_fit.line
+    if line is None:
+        return marks.fitted_line(marks.NOWHERE, "ink", 2)
+    at = on_line(line, float(np.interp(0.55, (0, 1), frame.x)), frame)
+    return [
+        *marks.fitted_line(line, "ink", 2, name="Typed fit", across=across(m)),
+        *marks.label("Typed", at, "ink", sides=("above", "left"), gap=10),
+    ]

@@ -1,13 +1,17 @@
 """Regression losses: a line's misses as true squares, and the best line under each loss."""
 
+import math
+
 import numpy as np
 
+from mathviz.core.formula.curve import survey
+from mathviz.core.formula.function import TypedFunction
 from mathviz.models.regression_loss import HEIGHTS, LOSS_LABELS, RegressionLoss
 
 from ... import marks
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
 from ...marks import columns
-from ...marks.plot import Axis, Frame, Plot, grown
+from ...marks.plot import Axis, Frame, Plot, grown, padded
 from ...marks.table import Cell, Table
 from . import plots
 from .plots import STYLES
@@ -27,14 +31,15 @@ def data(m: RegressionLoss) -> Plot:
         frame = Frame.around(*m.points, keep=grips.tolist())
     return Plot(
         "data",
-        TITLES[m.loss] if made_up else "Your line and the best lines",
+        TITLES[m.loss] if made_up and not m.typed else "Your line and the best lines",
         "[[rows]] points, your line with its misses, and the best lines under squared, absolute "
         "and Huber loss, whose slopes are [[slopes.0]], [[slopes.1]] and [[slopes.2]].",
         *columns.axes(m, m.points),
         frame,
         [
-            plots.cost_areas(m, points) if made_up else [],
+            plots.cost_areas(m, points) if made_up and not m.typed else [],
             *(plots.best_line(m, name, frame) for name in LOSS_LABELS),
+            plots.typed_line(m, frame) if m.typed else [],
             marks.residuals(m.line, points[:: 1 + len(points) // 50]),
             marks.fitted_line(m.line, name="Your line", across=plots.across(m)),
             marks.data_points(points)
@@ -96,21 +101,53 @@ def cost(m: RegressionLoss) -> Plot:
     )
 
 
+def typed_cost(m: RegressionLoss, function: TypedFunction) -> Plot:
+    """The typed loss alone, since its scale may be far from that of the others."""
+    e = m.residuals[0]
+    reach = grown(2 * m.fits.spread[1], 1.03 * np.abs(e).max(), 1.25)
+    left, right = m.frame or (-reach, reach)
+    curve = survey(function, (left, right))
+    low, high = curve.heights
+    if curve.shape == "smooth" and not np.isnan(curve.value).any():
+        low, high = padded(curve.value[(left <= curve.w) & (curve.w <= right)], 0.06)
+    frame = Frame((left, right), (low, high))
+    return Plot(
+        "cost",
+        "What one miss costs",
+        "Cost against residual for the typed loss. Your largest residual is [[worst_residual]].",
+        Axis("residual e = y − ŷ"),
+        Axis("cost"),
+        frame,
+        [
+            marks.series("Typed loss", "line", curve.w, curve.value),
+            marks.curve(np.column_stack([curve.w, curve.value.clip(*padded(frame.y, 99))]), "ink"),
+            marks.rule(frame, x=curve.poles, dash="dashed"),
+            marks.dots(np.column_stack([e, m.typed_cost.value(e)]), "run", name="Your misses"),
+        ],
+        note="dots are your misses",
+    )
+
+
 def scores(m: RegressionLoss) -> Table:
-    names = [Cell("Your line", "run", True)]
-    names += [Cell(f"{LOSS_LABELS[name]} fit", role) for name, (role, _) in STYLES.items()]
+    losses = [(LOSS_LABELS[name], role) for name, (role, _) in STYLES.items()]
+    losses += [("Typed", "ink")] if m.typed else []
+    names = [Cell("Your line", "run", True), *(Cell(f"{name} fit", role) for name, role in losses)]
+    rows = (m.typed_scores if m.typed else m.scores).tolist()
     return Table(
         "scores",
         "Mean loss of each line",
+        [Cell("", exact="Line"), *(Cell(name, role) for name, role in losses)],
         [
-            Cell("", exact="Line"),
-            *(Cell(LOSS_LABELS[name], role) for name, (role, _) in STYLES.items()),
+            [
+                name,
+                *(
+                    Cell("none") if math.isnan(score) else Cell(score, strong=i == j + 1)
+                    for j, score in enumerate(row)
+                ),
+            ]
+            for i, (name, row) in enumerate(zip(names, rows, strict=True))
         ],
-        [
-            [name, *(Cell(score, strong=i == j + 1) for j, score in enumerate(row))]
-            for i, (name, row) in enumerate(zip(names, m.scores.tolist(), strict=True))
-        ],
-        note="bold is the lowest possible",
+        note="bold is the lowest " + ("found" if m.typed else "possible"),
         spoiler=True,
     )
 
@@ -118,12 +155,13 @@ def scores(m: RegressionLoss) -> Table:
 def draw(m: RegressionLoss) -> Picture:
     made_up = m.dataset is None
     return Picture(
-        [data(m), cost(m), scores(m)],
+        [data(m), typed_cost(m, m.typed) if m.typed else cost(m), scores(m)],
         layout=("data cost", "data scores"),
         columns="8fr 5fr",
-        rows="8fr 5fr",
+        rows="7fr 6fr" if m.typed else "8fr 5fr",
         hints={
             **dict.fromkeys(("new_data", "n", "noise", "seed"), Hint(hidden=not made_up)),
+            "frame": Hint(hidden=not m.typed),
             "delta": Hint(not made_up, "misses beyond δ all pull equally hard"),
             "relative_delta": Hint(made_up, "δ = [[threshold]]"),
         },
@@ -147,8 +185,14 @@ LESSON = Lesson(
     name="Regression losses",
     model=RegressionLoss,
     draw=draw,
-    controls=("loss", "delta", "relative_delta", Button("fit_line", "Move my line to the best")),
-    more=(Button("new_data", "New data"), "w0", "w1", "n", "noise", "seed"),
+    controls=(
+        "loss",
+        "formula",
+        "delta",
+        "relative_delta",
+        Button("fit_line", "Move my line to the best"),
+    ),
+    more=(Button("new_data", "New data"), "frame", "w0", "w1", "n", "noise", "seed"),
     presets={
         "No outlier": {"moved": ()},
         "Huber's notch": {"moved": ((6, 58, 0),), "w0": 10, "w1": 0.6, "loss": "huber"},

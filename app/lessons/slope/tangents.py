@@ -5,7 +5,7 @@ import numpy as np
 from mathviz.models.slope import Slope
 
 from ... import marks
-from ...marks.plot import Mark, Span
+from ...marks.plot import Mark, Span, padded
 
 # What the plot of the curve shows.
 WEIGHTS = (-1.4, 7.8)
@@ -14,8 +14,14 @@ LOSSES = {"parabola": (-3.5, 17.0), "valleys": (-2.0, 9.5)}
 
 def spans(m: Slope) -> tuple[Span, Span]:
     """The weights and losses in view. The frame grows to hold a start outside it."""
+    if m.typed:
+        return m.span, m.survey.heights
     (left, right), (bottom, top) = WEIGHTS, LOSSES[m.curve]
     return (min(left, m.start), max(right, m.start)), (bottom, max(top, m.frames["loss"][0]))
+
+
+def weights_shown(m: Slope) -> Span:
+    return m.span if m.typed else WEIGHTS
 
 
 def in_frame(m: Slope, x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -37,7 +43,10 @@ def tangent(m: Slope) -> list[Mark]:
     downhill = along(m, slope, np.where(slope > 0, -0.2, 0.2))
     return [
         *marks.fitted_line(
-            np.column_stack([loss - slope * w, slope]), width=2, name="Tangent", across=WEIGHTS
+            np.column_stack([loss - slope * w, slope]),
+            width=2,
+            name="Tangent",
+            across=weights_shown(m),
         ),
         *marks.label("tangent: [[slope]]", downhill, "run", sides=("below", "left", "right")),
     ]
@@ -47,8 +56,8 @@ def secant(m: Slope) -> list[Mark]:
     """The line through two points of the curve, with its run and its rise."""
     w, loss, ahead, slope = (m.frames[name] for name in ("w", "loss", "loss_ahead", "secant"))
     corners = {
-        "x": np.column_stack([w, w + m.gap, w + m.gap]).clip(-99, 99),
-        "y": np.column_stack([loss, loss, ahead]).clip(-999, 999 + 2 * loss[0]),
+        "x": np.column_stack([w, w + m.gap, w + m.gap]).clip(*padded(spans(m)[0], 10)),
+        "y": np.column_stack([loss, loss, ahead]).clip(*padded(spans(m)[1], 50)),
     }
     second = in_frame(m, w + m.gap, ahead)
     named = np.where(np.isnan(second), along(m, slope, 0.2), second)
@@ -60,7 +69,7 @@ def secant(m: Slope) -> list[Mark]:
             1.5,
             "dashed",
             name="Secant",
-            across=WEIGHTS,
+            across=weights_shown(m),
         ),
         *marks.dots(second, "second", 8, reveal="current"),
         *marks.label("secant: [[secant]]", named, "second", sides=("right", "above"), gap=14),

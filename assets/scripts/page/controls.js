@@ -66,7 +66,10 @@ function wire(element, { connection, input, saved }) {
   );
   const [note] = all(element, ".note");
   const slider = range && new Slider(range);
+  const [examples] = all(element, "select", HTMLSelectElement);
+  const replacedBy = all(document, `[data-replaces="${name}"]`)[0]?.dataset.control;
   let edited = false;
+  let sent = "";
   /** @type {Float64Array | false} If this setting is the cursor, the slider runs over the frames. */
   let rows = false;
 
@@ -77,7 +80,14 @@ function wire(element, { connection, input, saved }) {
     };
     box.onchange = box.onblur = () => {
       if (edited) send(box.value);
+      if (edited) sent = box.value;
       edited = false;
+    };
+  }
+  if (examples) {
+    examples.onchange = () => {
+      send(examples.value);
+      examples.value = sent = "";
     };
   }
   if (range) {
@@ -92,7 +102,7 @@ function wire(element, { connection, input, saved }) {
   return (scene, readings) => {
     const hint = scene.hints[name] ?? {};
     rows = name === scene.cursor && scene.frames[name];
-    if (saved) for (const part of all(element, "input", HTMLInputElement)) part.disabled = !(rows && part === range);
+    if (saved) for (const part of all(element, "input, select", HTMLInputElement)) part.disabled = !(rows && part === range);
     const value = connection.awaits(name) ? undefined : (rows ? readings : scene.settings)[name];
     element.hidden = Boolean(hint.hidden);
     setText(note, fill(hint.note ?? "", readings));
@@ -105,8 +115,13 @@ function wire(element, { connection, input, saved }) {
       });
     else slider?.show(value, hint, input.holds);
     if (value === undefined) return;
-    if (box && !edited) box.value = typeof value === "number" ? typed(value) : value;
-    for (const radio of radios) radio.checked = radio.value === value;
+    // A formula with a mistake stays in its box, to be corrected.
+    const refused = examples && sent && scene.notices.length > 0 && sent.trim() !== value;
+    if (examples) box.ariaInvalid = refused ? "true" : null;
+    if (!refused) sent = "";
+    const text = Array.isArray(value) ? value.map(typed).join(", ") : value;
+    if (box && !edited && !refused) box.value = typeof value === "number" ? typed(value) : text;
+    for (const radio of radios) radio.checked = radio.value === value && !(replacedBy && scene.settings[replacedBy]);
   };
 }
 

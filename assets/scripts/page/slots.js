@@ -1,9 +1,11 @@
 // Fills templates from readings. [[name]] is a rounded value, [[=name]] an exact one, [[name.2]] an item,
-// [[0.25]] that number, and [[>name]] the phrase which the value names. Values only ever become text nodes.
+// [[0.25]] that number, and [[>name]] the phrase which the value names. Values become text nodes,
+// except that $[[name_mathml]]$ typesets the reading.
 import { byId } from "#page/dom";
 import { exact, short } from "#page/format";
 import { SLOT } from "#page/grammar";
-import { renamed } from "#page/symbols";
+import { mathElement } from "#page/mathml";
+import { renamed, renameWithin } from "#page/symbols";
 
 /** @typedef {Record<string, any>} Readings */
 
@@ -37,11 +39,27 @@ export function template(element) {
       parts.push(phraseSlot(node, phrase[2]));
     }
     const source = node.data;
-    if (source.includes("[[")) parts.push((readings) => setText(node, fill(source, readings)));
+    const typeset = /^\[\[(\w+_mathml)\]\]$/.exec(source);
+    if (typeset && node.parentElement) parts.push(formulaSlot(node.parentElement, typeset[1]));
+    else if (source.includes("[[")) parts.push((readings) => setText(node, fill(source, readings)));
   }
   /** @param {Readings} readings */
   return (readings) => {
     for (const part of parts) part(readings);
+  };
+}
+
+/** @param {Element} placeholder @param {string} name */
+function formulaSlot(placeholder, name) {
+  const row = mathElement(["mrow"]);
+  placeholder.replaceWith(row);
+  let shown = "";
+  /** @param {Readings} readings */
+  return (readings) => {
+    if (shown === (readings[name] ?? "")) return;
+    shown = readings[name] ?? "";
+    row.replaceChildren(shown && mathElement(JSON.parse(shown)));
+    renameWithin(row);
   };
 }
 

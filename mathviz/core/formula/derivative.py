@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import reduce
 
 from .expression import ONE, TWO, ZERO, E, Node, apply, number
+from .parser import LARGEST, FormulaError
 
 
 def derivative(tree: Node, index: int) -> Node:
@@ -72,6 +73,8 @@ def _factors(tree: Node) -> tuple[Decimal, list[Node]]:
 def _product(coefficient: Decimal, factors: list[Node]) -> Node:
     if coefficient == 0:
         return ZERO
+    if abs(coefficient) > LARGEST**2:
+        raise FormulaError("its derivative has a number that is too large.")
     if abs(coefficient) != 1 or not factors:
         factors = [number(float(abs(coefficient))), *factors]
     tree = reduce(lambda a, b: apply("*", a, b), factors)

@@ -10,6 +10,7 @@ from mathviz.core.arrays import Array
 from mathviz.core.descent.convergence import from_here_on
 from mathviz.core.descent.curves import REACH
 from mathviz.core.descent.gradient_descent import Rule, descend
+from mathviz.core.descent.race import Trajectory
 
 from .curve import finite
 from .function import TypedFunction
@@ -38,6 +39,11 @@ class TypedRun:
     def is_level(self, usual_slope: float) -> np.ndarray:
         """At each step, whether the run is on nearly level ground for good."""
         return from_here_on(self.steepness <= LEVEL * usual_slope) & (not self.stop)
+
+    def padded(self, steps: int) -> Trajectory:
+        """The run in a race of so many steps. Its excess is its loss."""
+        rows = np.minimum(np.arange(steps + 1), len(self.path) - 1)
+        return Trajectory(self.path[rows], self.loss[rows], len(self.path) - 1)
 
 
 def descend_typed(

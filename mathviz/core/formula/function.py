@@ -25,6 +25,7 @@ class TypedFunction:
     def __init__(self, text: str, families: tuple[tuple[str, ...], ...]) -> None:
         self.tree, self.names = parse(text, families)
         count = len(self.names)
+        self.variables = [Node("variable", value=index) for index in range(count)]
         if self.tree.depth > MAX_DEPTH:
             raise FormulaError(f"it chains more than {MAX_DEPTH} operations.")
         self.derivatives = [derivative(self.tree, index) for index in range(count)]

@@ -1,8 +1,9 @@
 """The best lines of the same points under squared, absolute and Huber loss, side by side."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class LineFits:
         self.center = float(x.mean()), float(y.mean() if np.ptp(y) else y[0])
         self.spread = float(x.std()) if np.ptp(x) else 1.0, spread_of(y)
         self.standard = (x - self.center[0]) / self.spread[0], (y - self.center[1]) / self.spread[1]
-        self._latest: tuple[float, Comparison] | None = None
+        self._latest: dict[str, tuple[object, Any]] = {}
 
     def to_line(self, weights: Array) -> Array:
         """Lines (..., 2) in standard units, in the points' own."""
@@ -56,11 +57,15 @@ class LineFits:
             "absolute": robust.least_absolute_deviations(*self.standard),
         }
 
+    def latest[T](self, kind: str, key: object, compute: Callable[[], T]) -> T:
+        """Only the latest result of each kind is kept, so that a slider takes no memory."""
+        if (kept := self._latest.get(kind)) is None or kept[0] != key:
+            kept = self._latest[kind] = key, compute()
+        result: T = kept[1]
+        return result
+
     def compare(self, delta: float) -> Comparison:
-        """Only the latest is kept, so that a slider for δ takes no memory."""
-        if (latest := self._latest) is None or latest[0] != delta:
-            latest = self._latest = delta, self._compare(delta)
-        return latest[1]
+        return self.latest("comparison", delta, lambda: self._compare(delta))
 
     def _compare(self, delta: float) -> Comparison:
         huber = robust.huber_regression(*self.standard, delta / self.spread[1])

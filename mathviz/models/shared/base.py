@@ -9,6 +9,8 @@ from urllib.parse import parse_qsl, urlencode
 import numpy as np
 import param
 
+from mathviz.core.formula.parser import FormulaError
+
 from .settings import Ambiguous, Setting
 
 Frames = dict[str, np.ndarray]
@@ -55,6 +57,8 @@ class Model(param.Parameterized):
         self.forget()
         try:
             super().__setattr__(name, value)
+        except FormulaError as error:
+            raise Refused(f"That is no formula: {error}") from error
         except ValueError as error:
             # If the value was taken, the error is a watcher's.
             if (setting := self.settings().get(name)) and getattr(self, name) is not value:
@@ -104,7 +108,7 @@ class Model(param.Parameterized):
                 except ValueError as error:
                     shown = texts[name] if len(texts[name]) <= 24 else texts[name][:24] + "…"
                     cause = f"“{setting.label}” must be {setting.expects}."
-                    if isinstance(error, Ambiguous):
+                    if isinstance(error, Ambiguous | FormulaError):
                         cause = str(error)
                     notices.append(f"Ignored {name}={shown}: {cause}")
         return notices

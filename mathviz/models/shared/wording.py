@@ -60,7 +60,7 @@ def compact(value: float, digits: int) -> str:
 
 def digits_to_subtract(a: float, b: float) -> int:
     """The digits that a and b need for three of a − b. Quick enough for every step of a run."""
-    lost = math.log10(max(abs(a), abs(b)) / abs(a - b)) if a != b else 0
+    lost = math.log10(max(abs(a), abs(b)) / abs(a - b)) if abs(a - b) > 0 else 0
     return min(5 + max(int(lost), 0), 16)
 
 
