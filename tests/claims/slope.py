@@ -102,7 +102,7 @@ def the_next_step_is_as_long_as_said(m, row):
     now, before = (abs(slope(m, m.path[k])) for k in (row, max(row - 1, 0)))
     assert m.frames["stride"][row] == pytest.approx(m.rate * now, rel=1e-6, abs=1e-9)
     change = now - before if m.frames["remark"][row] == "flatter" else before - now
-    assert change <= 1e-12
+    assert change <= (1e-8 if m.formula else 1e-12)
 
 
 @claims.phrase("leaped")

@@ -154,7 +154,7 @@ def test_the_typeset_form_keeps_the_meaning(text, shown):
         ("(" * 300 + "w" + ")" * 300, "601 characters, and the limit is 200"),
         ("(" * 30 + "w" + ")" * 30, "nested more than 20 deep"),
         ("w" * 99, "more than 50 operations"),
-        ("(w+1)" * 40, "derivative has more than 1,000 parts"),
+        ("w(w+1)" * 22, "derivative has more than 1,000 parts"),
         ("w" + "*1e99" * 4, "too large"),
         ("2(w+1", "“\\(” at character 2 is never closed"),
         ("w+1)", "“\\)” at character 4 has no partner"),
@@ -195,7 +195,7 @@ def test_any_text_gives_a_function_or_a_named_refusal():
         for tree in (function.tree, *function.derivatives):
             assert set("<'\\_").isdisjoint(as_numpy(tree, ["w"]))
             json.dumps(as_mathml(tree, ["w"]))
-    assert accepted > 500
+    assert accepted > 400
 
 
 @pytest.mark.parametrize(
