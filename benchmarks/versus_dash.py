@@ -118,6 +118,36 @@ def measure(browser: Browser, url: str, pid: int, host: str) -> dict[str, float]
     return found
 
 
+def measure_typing(browser: Browser, url: str, pid: int) -> dict[str, float]:
+    """A typed surface against a built-in one. Each formula is new, so no cache has it."""
+    timed = Timed(browser, pid)
+    page, mouse = timed.page, timed.page.mouse
+    timed.open(f"{url}/optimizers?view=rules")
+    places = [timed.center(f"[name=surface][value={name}]") for name in ("saddle", "wells")]
+    box = page.locator("[data-control=formula] input")
+
+    def enter(turn: int) -> None:
+        box.fill(f"(x^2 + y - 11)^2 + (x + y^2 - {7 + turn / 8})^2")
+        box.press("Enter")
+
+    found = {
+        "a built-in surface": timed.time(lambda turn: mouse.click(*places[turn % 2]), MOVES),
+        "Enter on a formula": timed.time(enter, MOVES),
+    }
+    x, y = timed.center(".handle")
+    mouse.move(x, y)
+    mouse.down()
+    found["start on a typed surface"] = timed.time(
+        lambda turn: mouse.move(x + 12 * (turn % 15 + 1), y + 40 * (turn % 2)), MOVES
+    )
+    timed.close()
+    return {
+        f"{name}, {what} (ms)": figure
+        for name, figures in found.items()
+        for what, figure in zip(("to painted", "server CPU"), figures, strict=True)
+    }
+
+
 def main() -> None:
     with (
         running_server() as server,
@@ -127,6 +157,7 @@ def main() -> None:
     ):
         browser = launch_chromium(playwright)
         ours = measure(browser, f"{server.url}/loss-bowl", server.process.pid, "serve")
+        ours |= measure_typing(browser, server.url, server.process.pid)
         panel = measure(browser, f"{app.url}/loss-bowl", app.process.pid, "panel")
         theirs = measure(browser, *dash, "dash")
     rows = ((k, v, panel.get(k, ""), theirs.get(k, "")) for k, v in ours.items())

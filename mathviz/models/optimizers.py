@@ -2,16 +2,15 @@
 
 from functools import cached_property, partial
 from types import MappingProxyType
-from typing import NamedTuple
 
 import numpy as np
 
-from mathviz.core.descent.convergence import fit_converged, from_here_on, weights_converged
+from mathviz.core.descent.convergence import fit_converged
 from mathviz.core.descent.gradient_descent import Rule, descend, plain
 from mathviz.core.descent.optimizers import adam, momentum, per_weight, rmsprop
 from mathviz.core.descent.race import Trajectory
 from mathviz.core.descent.stochastic import batch_gradient, gradient_noise, shuffled_batches
-from mathviz.core.descent.surfaces import SURFACES, distance_to
+from mathviz.core.descent.surfaces import SURFACES
 from mathviz.core.formula.curve import finite
 from mathviz.core.formula.descent import TypedRun, descend_typed
 from mathviz.core.formula.function import TypedFunction
@@ -22,6 +21,15 @@ from mathviz.core.rounding import round_down, significant, snap
 from .shared.base import Frames, Values, gesture
 from .shared.formula import Formula, FormulaModel, Ranges, definitions, typeset
 from .shared.line_fit import LineFit, LineProblem
+from .shared.rule_race import (
+    CLASSICS,
+    NAMES,
+    SETUPS,
+    TYPED,
+    VALLEY_CURVATURE,
+    Setup,
+    built_in_frames,
+)
 from .shared.settings import Choice, Count, Moves, Quantity, with_move
 from .shared.standings import Cases, first_that_holds, listed
 from .shared.typed_runs import race_frames
@@ -29,41 +37,6 @@ from .shared.typed_runs import race_frames
 BATCH_STEPS = 80
 MAX_LENGTH = 1000
 LOOK_AHEAD = 25  # steps past the end, to tell a rule that arrives from one that passes through
-NEARBY = 0.3  # the distance within which a run is said to be near a stationary point
-TIE = 1.01  # Losses within this ratio may print alike, so neither leads.
-NAMES = {
-    **{"full": "Full batch", "mini": "Mini-batch", "single": "Single row"},
-    **{"plain": "Plain", "momentum": "Momentum", "rmsprop": "RMSProp", "adam": "Adam"},
-}
-
-
-class Setup(NamedTuple):
-    """A start, a rate for plain descent and momentum, and one for RMSProp and Adam."""
-
-    start: tuple[float, float]
-    rate: float
-    adaptive_rate: float
-
-
-SETUPS = {
-    "valley": Setup((-2.8, 1.2), 0.02, 0.1),
-    "rosenbrock": Setup((-1.2, 1), 0.0015, 0.1),
-    "saddle": Setup((0.01, 2), 0.04, 0.1),
-    "wells": Setup((-2.1, 1.2), 0.03, 0.1),
-}
-TYPED = len(SETUPS)  # the number of a typed surface among the moved starts
-# Each classic has the frame in which it is usually drawn.
-CLASSICS = {
-    "Himmelblau": ("(x^2 + y - 11)^2 + (x + y^2 - 7)^2", (-5, 5, -5, 5)),
-    "Beale": ("(1.5 - x + xy)^2 + (2.25 - x + xy^2)^2 + (2.625 - x + xy^3)^2", (-1, 4, -2.5, 1.5)),
-    "Booth": ("(x + 2y - 7)^2 + (2x + y - 5)^2", (-8, 8, -4, 10)),
-    "Six-hump camel": ("(4 - 2.1x^2 + x^4/3)x^2 + xy + (4y^2 - 4)y^2", (-2, 2, -1.3, 1.3)),
-    "Rastrigin": ("20 + x^2 - 10cos(2πx) + y^2 - 10cos(2πy)", (-2.6, 2.6, -2.6, 2.6)),
-}
-
-# The valley's gradient is linear, so its change over a unit step is a column of the Hessian.
-_SLOPES = np.array([SURFACES["valley"].gradient(w) for w in np.eye(3, 2)])
-_VALLEY_CURVATURE = np.linalg.eigvalsh(_SLOPES[:2] - _SLOPES[2])[-1]
 _TYPED_SURFACE = """
 
 def surface(*w):
@@ -326,47 +299,9 @@ class Optimizers(FormulaModel, LineFit):
     def _rule_frames(self, step: np.ndarray) -> Frames:
         if self.own:
             return self._typed_frames(self.own, step)
-        surface, frames, caught = SURFACES[self.surface], {}, {}
-        for name, run in self.runs.items():
-            distance = distance_to(surface.minima, run.path)
-            caught[name] = from_here_on(distance_to(surface.local_minima, run.path) < NEARBY)
-            states: Cases = {
-                "diverged": self.diverged[name],
-                "converged": weights_converged(run.excess, distance),
-                "shallow well": caught[name],
-                "near saddle": distance_to(surface.saddles, run.path) < NEARBY,
-                "standing still": self.pace == 0,
-                "not settled": distance < NEARBY,
-                "moving": True,
-            }
-            frames[f"state_{name}"] = first_that_holds(states, step)
-        losses = np.array([run.excess for run in self.runs.values()])
-        lowest = losses.min(axis=0)
-        leads, origin = losses <= TIE * lowest, tuple(self.origin)
-        on_ridge = bool(surface.saddles) and origin[0] == 0
-        standings: Cases = {
-            "all_level": leads.all(axis=0),
-            "none_down": on_ridge,
-            "tied": leads.sum(axis=0) > 1,
-            "in_front": True,
-        }
-        remarks: Cases = {
-            "on_saddle": origin in surface.saddles,
-            "on_minimum": origin in (*surface.minima, *surface.local_minima),
-            "frozen": self.pace == 0,
-            "some_diverged": np.any(list(self.diverged.values()), axis=0),
-            "on_ridge": on_ridge,
-            "some_trapped": np.any(list(caught.values()), axis=0),
-            "no_momentum": self.beta == 0,
-            f"about_{self.surface}": True,
-        }
-        return frames | {
-            "caught": listed(caught, NAMES),
-            "leader": listed(dict(zip(self.runs, leads, strict=True)), NAMES),
-            "lowest": lowest,
-            "standing": first_that_holds(standings, step),
-            "remark": first_that_holds(remarks, step),
-        }
+        return built_in_frames(
+            self.surface, self.runs, self.diverged, frozen=not self.pace, no_momentum=not self.beta
+        )
 
     def _typed_frames(self, function: TypedFunction, step: np.ndarray) -> Frames:
         frames = race_frames(function, self.typed_runs, self.survey.usual_slope, step, NAMES)
@@ -390,7 +325,7 @@ class Optimizers(FormulaModel, LineFit):
             "x": self.points.x,
             "y": self.points.y,
             "origin": self.origin,
-            "plain_limit": round_down(2 / _VALLEY_CURVATURE / SETUPS["valley"].rate),
+            "plain_limit": round_down(2 / VALLEY_CURVATURE / SETUPS["valley"].rate),
             "other_rows": max(self.n - 1, 1),
             "size": min(self.batch, self.n),
             "floor": self.problem.bowl.floor,

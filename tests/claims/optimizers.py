@@ -8,7 +8,8 @@ import pytest
 from scipy.optimize import approx_fprime
 
 from mathviz.app.lessons.optimizers.view import LESSON
-from mathviz.models.optimizers import NAMES, Optimizers
+from mathviz.models.optimizers import Optimizers
+from mathviz.models.shared.rule_race import NAMES
 
 from . import typed
 from .racing import contours_of, has_converged, labels_at, printed_by

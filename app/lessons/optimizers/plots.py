@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from mathviz.core.descent.surfaces import SURFACES
-from mathviz.models.optimizers import NAMES, Optimizers
+from mathviz.models.optimizers import Optimizers
+from mathviz.models.shared.rule_race import NAMES
 
 from ... import marks
 from ...marks import descent

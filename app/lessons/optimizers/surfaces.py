@@ -57,10 +57,10 @@ def typed_map(function: TypedFunction, box: Box) -> tuple[Mark, ...]:
     regions = [region for *_, region in found] + [marks.NOWHERE] * (LEVELS - len(found))
     lines = np.concatenate([marks.NOWHERE, *(line for _, line, _ in found)])
     levels = np.repeat([level for level, *_ in found], [len(line) for _, line, _ in found])
+    style = marks.stroke("contour", 1, alpha=0.72)
     return (
-        *(layer for region in regions for layer in marks.area(region, "bowl", 0.06)),
+        *(layer for region in regions for layer in marks.area(region, "bowl", 0.06, **style)),
         *marks.series("Contours", "contours", *lines.T[:, None], "bowl", more={"loss": levels}),
-        *marks.curve(lines, "bowl", 1, line_alpha=0.55),
     )
 
 

@@ -1,6 +1,7 @@
 """Optimizers: a race of batch sizes on a line's bowl, and a race of update rules."""
 
-from mathviz.models.optimizers import NAMES, Optimizers
+from mathviz.models.optimizers import Optimizers
+from mathviz.models.shared.rule_race import NAMES
 
 from ...engine.lesson import Button, Hint, Lesson, Picture, Prediction
 from ...marks.plot import Plot

@@ -17,6 +17,7 @@ from .function import TypedFunction
 Box = tuple[float, ...]
 LEVELS = 12
 REACH = 100
+_MOST_POINTS = 15_000  # in all the contours of a map
 
 
 @dataclass(frozen=True)
@@ -123,17 +124,20 @@ def contours(function: TypedFunction, box: Box) -> list[tuple[float, Array, Arra
 
     center = np.array([box[0] + box[1], box[2] + box[3]]) / 2
     half = np.array([box[1] - box[0], box[3] - box[2]]) / 2
-    t = np.linspace(-1, 1, 150)
-    x, y = (center + np.outer(1.35 * t + 2.2 * t**7, half)).T
+    t = np.linspace(-1, 1, 130)
+    x, y = (center + np.outer(1.3 * t + 1.2 * t**7, half)).T
     mesh = np.stack(np.meshgrid(x, y), axis=-1)
     cell = np.stack(np.meshgrid(np.gradient(x), np.gradient(y)), axis=-1)
     value = np.where(near_pole(function, mesh, 1.2 * cell), np.nan, finite(function.value(mesh)))
     generator = contour_generator(x, y, value, line_type="Separate", fill_type="OuterOffset")
+    levels = survey(function, box).levels.tolist()
+    lines = [_joined(generator.lines(level)) for level in levels]
     found = []
-    for level in survey(function, box).levels.tolist():
-        regions = zip(*generator.filled(-np.inf, level), strict=True)
+    # A surface with many ripples gets fewer levels.
+    for index in range(0, len(levels), 1 + sum(map(len, lines)) // _MOST_POINTS):
+        regions = zip(*generator.filled(-np.inf, levels[index]), strict=True)
         rings = [ring for points, cuts in regions for ring in np.split(points, cuts[1:-1])]
-        found.append((level, _joined(generator.lines(level)), _joined(rings)))
+        found.append((levels[index], lines[index], _joined(rings)))
     return found
 
 
