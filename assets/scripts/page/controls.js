@@ -102,7 +102,8 @@ function wire(element, { connection, input, saved }) {
   return (scene, readings) => {
     const hint = scene.hints[name] ?? {};
     rows = name === scene.cursor && scene.frames[name];
-    if (saved) for (const part of all(element, "input, select", HTMLInputElement)) part.disabled = !(rows && part === range);
+    if (saved)
+      for (const part of all(element, "input, select", HTMLInputElement)) part.disabled = !(rows && part === range);
     const value = connection.awaits(name) ? undefined : (rows ? readings : scene.settings)[name];
     element.hidden = Boolean(hint.hidden);
     setText(note, fill(hint.note ?? "", readings));
