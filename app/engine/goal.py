@@ -55,7 +55,7 @@ class Goal:
         """
         try:
             with np.errstate(all="ignore"):
-                return np.atleast_1d(self._evaluate(readings))
+                return np.array(self._evaluate(readings), ndmin=1)
         except LookupError, TypeError, ValueError, OverflowError:
             return np.empty(0)
 

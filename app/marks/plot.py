@@ -141,7 +141,8 @@ class Frame:
 
 def padded(values: ArrayLike, share: float) -> Span:
     """The span of the values with room on both sides, even if they are all the same."""
-    low, high = float(np.min(values)), float(np.max(values))
+    numbers = np.asarray(values, float)
+    low, high = float(numbers.min()), float(numbers.max())
     room = share * (high - low) or max(0.5 * abs(high), 1.0)
     return low - room, high + room
 

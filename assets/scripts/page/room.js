@@ -39,7 +39,6 @@ export function roomLine(root, code, client) {
     /** @param {string} text */
     received: (text) => client.receive(JSON.parse(text)),
     changed() {},
-    waits() {},
     lost() {
       isOpen = false;
       client.lost();
