@@ -1,14 +1,11 @@
 """Logistic regression on customers who churn: its fit, its threshold and its calibration."""
 
-import weakref
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from mathviz.core.arrays import Array
-from mathviz.core.classification.logistic import cross_entropy
-from mathviz.core.classification.metrics import BINS, Calibration, Confusion, Roc
+from mathviz.core.classification.metrics import BINS, Calibration, Confusion
 from mathviz.core.classification.run import MOST_STEPS, Labeled, LogisticRun, Scored
 from mathviz.core.linalg.scaling import standardize
 from mathviz.core.regularization.penalty import LASSO, RIDGE, logistic_alpha, penalty
@@ -94,7 +91,7 @@ class LogisticRegression(TableModel, SeededPoints):
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
-        self._last_run: dict[tuple[Any, ...], LogisticRun] = {}
+        self._latest: dict[tuple[Any, ...], LogisticRun] = {}
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -128,12 +125,14 @@ class LogisticRegression(TableModel, SeededPoints):
     def run(self) -> LogisticRun:
         """It outlasts the changes that do not alter it, so that the threshold drags freely."""
         fitted = [value for name, value in self.state.items() if name not in _NOT_FITTED]
-        key = (*fitted, self.dataset and weakref.ref(self.dataset))
-        if key not in self._last_run:
+        key, data = tuple(fitted), self.dataset
+        latest = self._latest if data is None else data.cached("logistic run", dict)
+        if (run := latest.get(key)) is None:
             training, held_out = self._rows()
-            self._last_run.clear()
-            self._last_run[key] = LogisticRun.of(training, held_out, self.rate, self.lam, self.rho)
-        return self._last_run[key]
+            run = LogisticRun.of(training, held_out, self.rate, self.lam, self.rho)
+            latest.clear()
+            latest[key] = run
+        return run
 
     @property
     def on_held_out(self) -> bool:
@@ -194,21 +193,21 @@ class LogisticRegression(TableModel, SeededPoints):
         run, counts, roc = self.run, self.confusion, self.judged.roc
         caught, missed, alarms, cleared = counts
         weights, flagged = run.path[:, 1:], caught + alarms
-        tied = np.ptp(self.judged.logits, axis=1) == 0
+        tied = self.judged.all_tied
         ties = np.select([tied, roc.tied_pairs > 0], ["all_tied", "some_tied"], "no_ties")
         frames = {
             "step": np.arange(len(run.path)),
             "intercept": run.path[:, 0],
             "size": penalty(weights, self.rho),
-            "loss": cross_entropy(run.training.logits, run.training.y),
+            "loss": run.training.loss,
             **counts._asdict(),
             "flagged": flagged,
             "precision": _percent(caught, flagged),
             "recall": _percent(caught, caught + missed),
             "accuracy": _percent(caught + cleared, len(self.judged.y)),
-            "auc": _auc(roc),
-            "training_auc": _auc(run.training.roc),
-            "fewest_alarms": _fewest_alarms(roc),
+            "auc": roc.auc,
+            "training_auc": run.training.roc.auc,
+            "fewest_alarms": roc.fewest_alarms,
             "tied_pairs": roc.tied_pairs,
             "ties": ties if roc.is_defined else np.full(len(tied), "no_pairs"),
             "used": np.count_nonzero(weights, axis=1),
@@ -259,14 +258,3 @@ class LogisticRegression(TableModel, SeededPoints):
         self.param.update(inputs={1: "one", 2: "two"}.get(p, "many"), lam=0, step=MOST_STEPS)
         Z = standardize(self._rows()[0].X)
         self.rate = round_down(6 / max(np.linalg.eigvalsh(Z.T @ Z / len(Z))[-1], 1), 2)
-
-
-def _auc(roc: Roc) -> Array:
-    """Without both classes there is no AUC. The page then says so, and never shows this 0."""
-    return roc.auc if roc.is_defined else np.zeros(len(roc.true_positives))
-
-
-def _fewest_alarms(roc: Roc) -> Array:
-    """The false positives of the highest threshold that catches every 1."""
-    first = (roc.true_positives == roc.true_positives[:, -1:]).argmax(axis=1)
-    return np.asarray(roc.false_positives[np.arange(len(first)), first])

@@ -42,8 +42,12 @@ def a_lower_threshold_flags_more_and_keeps_the_auc(before, after):
     assert after["auc"] == before["auc"]
 
 
+def rows_of(part):
+    return part.X, part.y
+
+
 def design(m, X):
-    own = m.run.training_rows.X
+    own = m.run.training.X
     spread = np.where(np.ptp(own, axis=0) > 0, own.std(axis=0), np.inf)
     return np.column_stack([np.ones(len(X)), (X - own.mean(axis=0)) / spread])
 
@@ -51,7 +55,7 @@ def design(m, X):
 def seen(m, row, held_out=None):
     """The labels and logits that the page judges."""
     held_out = m.view == "calibration" or m.inputs == "many" if held_out is None else held_out
-    X, y = m.run.held_out_rows if held_out else m.run.training_rows
+    X, y = rows_of(m.run.held_out if held_out else m.run.training)
     z = (design(m, X) @ m.run.path[min(row, m.final_step)]).round(9)
     squeezed = z * (1 - m.squeeze * (m.view == "calibration"))
     return SimpleNamespace(X=X, y=y, z=z, p=expit(squeezed), flagged=squeezed >= logit(m.threshold))
@@ -63,7 +67,7 @@ def auc(s):
 
 
 def total(m, w):
-    X, y = m.run.training_rows
+    X, y = rows_of(m.run.training)
     size = np.abs(w[1:]).sum() if m.penalty == "l1" else w[1:] @ w[1:]
     return np.logaddexp(0, (1 - 2 * y) * (design(m, X) @ w)).mean() + m.lam * size
 
@@ -72,7 +76,7 @@ def total(m, w):
 def lowest(query):
     """By L-BFGS-B, with each weight split into a positive and a negative part."""
     m = LogisticRegression.from_query(query)[0]
-    Z, y = design(m, m.run.training_rows.X), m.run.training_rows.y
+    Z, y = design(m, m.run.training.X), m.run.training.y
     lam = np.r_[0, np.full(Z.shape[1] - 1, m.lam)]
     l1, l2 = (lam, 0 * lam) if m.penalty == "l1" else (0 * lam, lam)
 
@@ -139,7 +143,7 @@ def one_class_is_judged(m, row):
 
 @claims.phrase("one_class")
 def one_class_is_trained_on(m, row):
-    assert len(set(m.run.training_rows.y)) == 1
+    assert len(set(m.run.training.y)) == 1
 
 
 @claims.phrase("fitting", "converged")
@@ -160,7 +164,7 @@ def the_fit_got_worse(m, row):
 
 @claims.phrase("separable", "touching")
 def a_linear_program_finds_the_boundary(m, row):
-    X, y = m.run.training_rows
+    X, y = rows_of(m.run.training)
     signed = (2 * y - 1)[:, None] * design(m, X)
     strictly = linprog(0 * signed[0], -signed, -np.ones(len(y)), bounds=(None, None))
     weakly = linprog(-signed.sum(axis=0), -signed, np.zeros(len(y)), bounds=(-1, 1))
@@ -178,7 +182,7 @@ def the_matrix_counts_these_rows(m, row):
 
 @claims.phrase("unpenalized", "l1", "l2")
 def a_step_is_as_described(m, row):
-    (X, y), w, price = m.run.training_rows, m.run.path[max(row - 1, 0)], m.rate * m.lam
+    (X, y), w, price = rows_of(m.run.training), m.run.path[max(row - 1, 0)], m.rate * m.lam
     w = w + m.rate * design(m, X).T @ (y - expit(design(m, X) @ w)) / len(y)
     shrunk = np.sign(w) * np.maximum(np.abs(w) - price, 0) if m.rho else w / (1 + 2 * price)
     assert m.run.path[max(row, 1)] == pytest.approx(np.r_[w[0], shrunk[1:]], abs=1e-9)

@@ -1,6 +1,7 @@
 """What lessons keep of a table is inside the budget, and one visitor cannot push out the rest."""
 
 import gc
+import re
 import tracemalloc
 
 import pytest
@@ -16,8 +17,10 @@ from mathviz.models.shared import sweep
 CHANGES = [("view", "choose"), ("penalty", "lasso"), ("fitted", "few"), ("n", "30"), ("n", "60")]
 
 
-def lecturers_table(rows, columns, memory):
+def lecturers_table(rows, columns, memory, two_levels=False):
     content = table_file(rows, columns)
+    if two_levels:  # The signs of the first column and the last.
+        content = re.sub(rb"(?m)^(-?)\d[\d.]*(,.*,-?)[\d.]+$", rb"\g<1>1\g<2>1", content)
     return SharedTables({"t": TableFile(content, None, read_table(content))}, memory)
 
 
@@ -37,7 +40,7 @@ def test_all_that_visitors_derive_from_a_table_is_counted(slug, shape):
             visit.answer(m.Change(name, text))
         return visit
 
-    shared = lecturers_table(*shape, memory=10**9)
+    shared = lecturers_table(*shape, 10**9, LESSONS[slug].model.two_level_target)
     visits = [use("")]  # It pays for imports.
     free = shared.memory._free
     tracemalloc.start()

@@ -121,7 +121,7 @@ def test_a_link_fits_a_target_of_two_levels(levels, query):
     model, scene = linked(file_with(*levels), query)
     assert (model.classes, list(model.dataset.y)) == (levels, list(LABELS[:200]))
     assert f"the probability of “{levels[1]}”" in scene.table
-    X, y = model.run.training_rows
+    X, y = model.run.training.X, model.run.training.y
     theirs = linear_model.LogisticRegression(alpha=0).fit(X, y).decision_function(X)
     assert model.run.training.logits[-1] == pytest.approx(theirs, abs=0.05)
 

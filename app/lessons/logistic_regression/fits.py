@@ -38,7 +38,7 @@ def _span(m: LogisticRegression, j: int) -> tuple[float, float]:
 def _customers(m: LogisticRegression, true: np.ndarray, shown: np.ndarray) -> list[Mark]:
     """Circles for the 1s and squares for the 0s, hollow at the steps that call them wrongly."""
     rows, result = _drawn(m), list[Mark]()
-    y, flagged = m.run.training.y[rows], m.run.training.logits[:, rows] >= m.cut
+    y, flagged = m.run.training.y[rows], m.run.logits(m.run.training.X[rows]) >= m.cut
     for label, marker in enumerate(("square", "circle")):
         own, role = y == label, ROLES[label]
         name = f"Class {label}: {marks.literal(m.classes[label])}"

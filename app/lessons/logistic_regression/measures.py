@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from mathviz.core.classification.metrics import BINS, Roc
+from mathviz.core.classification.metrics import BINS
+from mathviz.core.classification.run import Ranking
 from mathviz.core.special import expit
 from mathviz.models.logistic_regression import SURE, LogisticRegression
 
@@ -16,7 +17,6 @@ from .fits import ROLES, class_names
 UNIT = Frame((-0.03, 1.03), (-0.04, 1.04))
 TICKS = ((0, "0"), (0.5, "0.5"), (1, "1"))
 PERCENT = tuple((k / 4, f"{25 * k}%") for k in range(5))
-MOST_POINTS = 121  # of an ROC curve
 
 
 def _centered(text: str, x: float, y: float, role: str, scale: float = 1) -> list[Mark]:
@@ -58,16 +58,9 @@ def confusion_matrix(m: LogisticRegression) -> Plot:
     )
 
 
-def _curve(roc: Roc, name: str, role: str, dash: str = "solid") -> list[Mark]:
-    """The solid curve has its area shaded. A long one is drawn through some of its points."""
-    x = y = np.full((1, 2), np.nan)
-    if roc.is_defined:
-        points = roc.true_positives.shape[1]
-        kept = np.linspace(0, points - 1, min(points, MOST_POINTS)).round().astype(int)
-        x, y = (rate[:, kept] for rate in roc.rates)
-        # The last row stands for all later steps, and one feature's curve seldom changes.
-        steps = 1 + np.flatnonzero(np.r_[True, np.diff(np.c_[x, y], axis=0).any(axis=1)])[-1]
-        x, y = x[:steps], y[:steps]
+def _curve(roc: Ranking, name: str, role: str, dash: str = "solid") -> list[Mark]:
+    """The solid curve has its area shaded."""
+    x, y = roc.curves
     under = {"x": np.c_[x, x[:, -1]], "y": np.c_[y, y[:, 0]]}
     shade = marks.layer("Patch", under, "row", fill_color="bowl", fill_alpha=0.16, line_color=None)
     return [

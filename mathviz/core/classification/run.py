@@ -1,5 +1,6 @@
 """A run of descent on a logistic model, and its scores on training and held-out rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from mathviz.core.descent.convergence import fit_converged, spread_of
 from mathviz.core.linalg.scaling import moments
 from mathviz.core.rounding import snap
 
-from .logistic import best_weights, logistic_descent, objective
+from .logistic import best_weights, cross_entropy, logistic_descent, objective
 from .metrics import Roc
 
 FEWEST_STEPS, MOST_STEPS = 10, 100
@@ -24,17 +25,56 @@ class Labeled(NamedTuple):
     y: Array
 
 
+class Ranking(NamedTuple):
+    """What the ROC curves of all steps come to. Without both classes, `auc` is 0 and not to show.
+
+    `fewest_alarms` are the false positives of the highest threshold that catches every 1. The
+    `curves` (2, k, m) hold the two rates; their last row stands for all later steps.
+    """
+
+    is_defined: bool
+    auc: Array
+    tied_pairs: Array
+    fewest_alarms: Array
+    curves: Array
+
+    @classmethod
+    def of(cls, roc: Roc) -> Ranking:
+        steps, points = roc.true_positives.shape
+        first = (roc.true_positives == roc.true_positives[:, -1:]).argmax(axis=1)
+        alarms = roc.false_positives[np.arange(steps), first]
+        if not roc.is_defined:
+            return cls(False, np.zeros(steps), roc.tied_pairs, alarms, np.full((2, 1, 2), np.nan))
+        # A long curve is drawn through some of its points.
+        kept = np.linspace(0, points - 1, points if points <= 201 else 81).round().astype(int)
+        curves = np.array([rate[:, kept] for rate in roc.rates])
+        last = np.flatnonzero(np.r_[True, np.diff(curves, axis=1).any(axis=(0, 2))])[-1]
+        return cls(True, roc.auc, roc.tied_pairs, alarms, curves[:, : last + 1].copy())
+
+
 @dataclass(frozen=True)
 class Scored:
-    """Labeled rows, with their logits (steps + 1, n)."""
+    """Labeled rows under a run. Their logits (steps + 1, n) are too large to keep."""
 
     X: Array
     y: Array
-    logits: Array
+    score: Callable[[Array], Array]
+
+    @property
+    def logits(self) -> Array:
+        return self.score(self.X)
 
     @cached_property
-    def roc(self) -> Roc:
-        return Roc.of(self.logits, self.y)
+    def loss(self) -> Array:
+        return cross_entropy(self.logits, self.y)
+
+    @cached_property
+    def all_tied(self) -> np.ndarray:
+        return np.asarray(np.ptp(self.logits, axis=1) == 0)
+
+    @cached_property
+    def roc(self) -> Ranking:
+        return Ranking.of(Roc.of(self.logits, self.y))
 
 
 @dataclass(frozen=True)
@@ -44,10 +84,8 @@ class LogisticRun:
     `verdicts` names the state at each step.
     """
 
-    training_rows: Labeled
-    held_out_rows: Labeled
-    mean: Array
-    deviation: Array
+    training: Scored
+    held_out: Scored
     path: Array
     verdicts: np.ndarray
 
@@ -69,17 +107,14 @@ class LogisticRun:
             verdicts = np.select([arrived, rose], ["converged", "overshoots"], "fitting")
             rows = 1 + max(np.sum(~arrived), FEWEST_STEPS)
             path, verdicts = path[:rows], verdicts[:rows]
-        return cls(training, held_out, mean, deviation, snap(path, 1e-3), verdicts)
+        path = snap(path, 1e-3)
+
+        def logits(X: Array) -> Array:
+            """Rounded, so that round-off breaks no tie."""
+            return np.asarray((path[:, :1] + path[:, 1:] @ ((X - mean) / deviation).T).round(9))
+
+        return cls(Scored(*training, logits), Scored(*held_out, logits), path, verdicts)
 
     def logits(self, X: Array) -> Array:
-        """The logits (steps + 1, n). They are rounded, so that round-off breaks no tie."""
-        logits = self.path[:, :1] + self.path[:, 1:] @ ((X - self.mean) / self.deviation).T
-        return np.asarray(logits.round(9))
-
-    @cached_property
-    def training(self) -> Scored:
-        return Scored(*self.training_rows, self.logits(self.training_rows.X))
-
-    @cached_property
-    def held_out(self) -> Scored:
-        return Scored(*self.held_out_rows, self.logits(self.held_out_rows.X))
+        """The logits (steps + 1, n) of any rows."""
+        return self.training.score(X)
