@@ -16,7 +16,7 @@ from ..engine.lesson import Lesson
 from ..marks.plot import Plot, Series
 from ..marks.table import Cell, Table
 from .lookup import filled, lesson_of
-from .styles import frame_options, series_options
+from .styles import frame_options, legend_options, series_options
 
 
 def figure(
@@ -42,14 +42,14 @@ def figure(
     elements = []
     for series, columns in shown:
         names = distinct([*axes, *(filled(header, readings) for header in series.more)])
-        element = _element(series, columns, names).relabel(filled(series.name, readings))
-        for backend in backends:
-            element.opts(backend=backend, **series_options(series, backend, theme))
-        elements.append(element)
+        elements.append(_element(series, columns, names).relabel(filled(series.name, readings)))
     overlay = hv.Overlay(elements or [hv.Curve([], *distinct(axes))])
     for backend in backends:
-        texts = [filled(plot.title, readings), *axes]
-        overlay.opts(backend=backend, **frame_options(plot, texts, len(elements), backend, theme))
+        # Each element has the frame's options, because `*` drops those of an overlay.
+        frame = frame_options(plot, [filled(plot.title, readings), *axes], backend, theme)
+        for element, (series, _) in zip(elements, shown, strict=True):
+            element.opts(backend=backend, **frame, **series_options(series, backend, theme))
+        overlay.opts(backend=backend, **frame, **legend_options(len(elements), backend, theme))
     return overlay
 
 

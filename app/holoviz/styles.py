@@ -30,15 +30,26 @@ def series_options(series: Series, backend: str, theme: str) -> Options:
         case "contours":
             options = {"color": color, "alpha": 0.5, width: 1, "cmap": [color, color]}
         case "surface":
-            options = {"cmap": [color, _color("card", theme)], "colorbar": True}
+            options = {"cmap": "Blues_r", "colorbar": True}
     options["show_legend"] = series.shape not in ("contours", "surface")
     if bokeh:
         options["tools"] = ["hover"]
     return options
 
 
-def frame_options(plot: Plot, texts: list[str], count: int, backend: str, theme: str) -> Options:
-    """`texts` are the title and the axes' labels, and `count` is the number of series."""
+def legend_options(count: int, backend: str, theme: str) -> Options:
+    options: Options = {"show_legend": 1 < count <= _MOST_KEYED}
+    if backend == "bokeh":
+        options["legend_opts"] = {
+            "label_text_color": _color("ink", theme),
+            "background_fill_color": _color("surface", theme),
+            "border_line_color": None,
+        }
+    return options
+
+
+def frame_options(plot: Plot, texts: list[str], backend: str, theme: str) -> Options:
+    """`texts` are the title and the axes' labels."""
     bokeh = backend == "bokeh"
     # Both back ends would typeset a column's name if it had dollar signs around it.
     plain = [text.replace("$", "$\N{ZERO WIDTH SPACE}" if bokeh else r"\$") for text in texts]
@@ -47,17 +58,17 @@ def frame_options(plot: Plot, texts: list[str], count: int, backend: str, theme:
         "xlabel": plain[1],
         "ylabel": plain[2],
         "bgcolor": _color("surface", theme),
-        "show_grid": True,
-        "show_legend": 1 < count <= _MOST_KEYED,
+        "show_grid": bokeh,
         **_axis("x", plot.x),
         **_axis("y", plot.y),
     }
     if not plot.solid:  # The frame of a 3D plot is that of its projection.
         options |= {"xlim": plot.frame.x, "ylim": plot.frame.y}
     (left, right), (bottom, top) = plot.frame.x, plot.frame.y
-    shape = (right - left) / (top - bottom) if plot.frame.equal and not plot.solid else 1.4
+    is_map = plot.frame.equal and not plot.solid
+    shape = (right - left) / (top - bottom) if is_map else 1.4
     if not bokeh:
-        return options | {"aspect": shape, "fig_inches": 5}
+        return options | {"aspect": shape if is_map else "auto", "fig_inches": 5}
     ink, muted, rule = (_color(role, theme) for role in ("ink", "muted", "rule"))
     surface = options["bgcolor"]
     look = {
@@ -75,11 +86,6 @@ def frame_options(plot: Plot, texts: list[str], count: int, backend: str, theme:
         "frame_height": 280,
         "frame_width": round(280 * shape),
         "gridstyle": {"grid_line_color": rule, "grid_line_alpha": 0.6},
-        "legend_opts": {
-            "label_text_color": ink,
-            "background_fill_color": surface,
-            "border_line_color": None,
-        },
         "backend_opts": look,
     }
 

@@ -1,9 +1,6 @@
 import pytest
 
-from tests.browser.conftest import browser
 from tests.holoviz.framed import Framed
-
-__all__ = ["browser"]
 
 
 @pytest.fixture

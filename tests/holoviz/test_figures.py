@@ -63,8 +63,11 @@ def test_a_wrong_name_lists_the_right_ones():
 
 def test_figures_compose_and_follow_a_model():
     model = LossBowl(rate=0.1)
-    live = hv.DynamicMap(lambda rate: figure(model, "loss"), streams={"rate": model.param.rate})
-    drawn = hv.render(live * hv.HLine(1) + figure(model, "bowl"))
+    live = hv.DynamicMap(
+        lambda rate: figure(model, "loss") * hv.HLine(1), streams={"rate": model.param.rate}
+    )
+    drawn = hv.render(live + figure(model, "bowl"))
+    assert isinstance(drawn.children[0][0].y_scale, LogScale)
     model.rate = 0.2
     losses = [r.data_source.data["loss"] for r in drawn.children[0][0].renderers[:2]]
     np.testing.assert_array_equal(losses[1], model.run.loss)
