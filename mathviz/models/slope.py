@@ -101,9 +101,10 @@ class Slope(FormulaModel):
         shares = np.array([0.75, 0.25, 0.6, 0.4, 0.9, 0.1])
         starts = np.r_[self.start, (left + shares * (right - left)).round(4)]
         value, slope = self.loss.value(starts), self.loss.gradient(starts)
-        low, high = survey(function, (left, right)).heights
+        found = survey(function, (left, right))
+        (low, high), steep = found.heights, np.abs(slope) > found.usual_slope / 2
         good = (left <= starts) & (starts <= right) & (low < value) & (value < high)
-        start = starts[(good & (np.abs(slope) > 0)).argmax()] if good.any() else starts[1]
+        start = starts[(good & steep).argmax()] if good.any() else starts[1]
         return {"frame": frame, "gap": gap, "start": float(start)}
 
     @cached_property

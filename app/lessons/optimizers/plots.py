@@ -111,7 +111,7 @@ def data(m: Optimizers) -> Plot:
     runners = [(RUNNERS[name], run.path) for name, run in m.runs.items()]
     return Plot(
         "data",
-        "The rows just read",
+        "Just read",
         "The data, the points that step [[step]] read, and the three runners' lines.",
         Axis("x"),
         Axis("y"),
@@ -133,7 +133,7 @@ def data(m: Optimizers) -> Plot:
                 line_width=2,
             ),
         ],
-        note="● mini-batch, □ single row",
+        note="● mini, □ single",
         half=True,
     )
 
@@ -141,9 +141,9 @@ def data(m: Optimizers) -> Plot:
 def noise(m: Optimizers) -> Plot:
     """The gradient's noise against the batch size, beside the gradient's own length."""
     sizes, curves, length = np.arange(1.0, m.n + 1), m.noise_by_size, m.frames["steepness"]
-    # The start and the end both fit, unless the run blows up.
-    rows = [0] if m.diverged["mini"].any() else [0, -1]
-    top = max(curves[rows, 0].max(), length[0]) or 1.0
+    # The run spends most steps near its end, so the frame suits that more than the start.
+    end = 0 if m.diverged["mini"].any() else curves[-1, 0]
+    top = max(1.8 * end, 0.4 * curves[0, 0]) or length[0] or 1.0
     frame = Frame((0, m.n + 1), (-0.04 * top, 1.15 * top))
     yours = np.column_stack([np.full(len(length), m.values["size"]), m.frames["batch_noise"]])
     level = np.column_stack([length, 0 * length])

@@ -70,8 +70,8 @@ LESSON = Lesson(
     presets={
         "Jitter": {"rate": 0.15, "batch": 3, "against": "step", "step": 80},
         "Valley": {"view": "rules", "step": 40},
-        "Slow saddle": {"view": "rules", "surface": "saddle", "step": 28},
-        "Two wells": {"view": "rules", "surface": "wells", "step": 60},
+        "Saddle": {"view": "rules", "surface": "saddle", "step": 28},
+        "Wells": {"view": "rules", "surface": "wells", "step": 60},
     },
     predictions=(
         Prediction("epoch", {}, {}, lowest_after_one_epoch),

@@ -102,6 +102,8 @@ def _over(a: Node, b: Node) -> Node:
     (top, above), (bottom, below) = _factors(a), _factors(b)
     if bottom and (top / bottom) == (top / bottom).to_integral_value():
         top, b = top / bottom, _product(Decimal(1), below)
+    elif top and (bottom / top) == (bottom / top).to_integral_value():
+        top, b = Decimal(1).copy_sign(top), _product(bottom / abs(top), below)
     if top == 0 or b == ONE:
         return _product(top, above)
     tree = apply("/", _product(abs(top), above), b)

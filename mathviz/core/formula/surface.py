@@ -89,7 +89,9 @@ def survey(function: TypedFunction, box: Box) -> Survey:
         "smooth": True,
     }
     mesh, value, gradient, steepness = (a[usable] for a in (mesh, value, gradient, steepness))
-    first = np.linalg.norm((mesh - box[::2]) / sides - (0.17, 0.74), axis=1).argmin()
+    # The start is in the upper left, and high enough to leave a way down.
+    away = np.linalg.norm((mesh - box[::2]) / sides - (0.17, 0.74), axis=1)
+    first = (away + (value < np.quantile(value, 0.45))).argmin()
     a, b = mesh[first].round(2 - int(np.floor(np.log10(sides.min())))).tolist()
 
     # Descent stays below its start, so only the curvature there limits its rate.
