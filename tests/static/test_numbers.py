@@ -65,6 +65,7 @@ def test_links_give_the_servers_readings(built, student):
     course = read_course([built.course / "mean"], built.course / "data")
     links = [["workbench", "table=flats&reading=category:floor"], ["paths", "data=diabetes"]]
     links.append(["loss-bowl", "rate=fast"])
+    links += [["optimizers", "formula=x^2-cos(y)"], ["slope", "formula=w^4-3w"]]
     for slug, lesson in course.catalog.items():
         links += [[slug, ""], *([slug, model.query] for model in [*models(lesson, 6)][-6:])]
         links += [[slug, "table=flats"]] * lesson.takes_tables

@@ -55,12 +55,14 @@ def typed_map(function: TypedFunction, box: Box) -> tuple[Mark, ...]:
     """Every typed surface has the same layers, so that the browser keeps its figure."""
     found = contours(function, box)
     regions = [region for *_, region in found] + [marks.NOWHERE] * (LEVELS - len(found))
-    lines = np.concatenate([marks.NOWHERE, *(line for _, line, _ in found)])
-    levels = np.repeat([level for level, *_ in found], [len(line) for _, line, _ in found])
+    levels = np.array([level for level, *_ in found]).reshape(-1, 1)
+    lines = np.full((2, len(found), max((len(line) for _, line, _ in found), default=0)), np.nan)
+    for row, (_, line, _) in enumerate(found):
+        lines[:, row, : len(line)] = line.T
     style = marks.stroke("contour", 1, alpha=0.72)
     return (
         *(layer for region in regions for layer in marks.area(region, "bowl", 0.06, **style)),
-        *marks.series("Contours", "contours", *lines.T[:, None], "bowl", more={"loss": levels}),
+        *marks.series("Contours", "contours", lines[0], lines[1], "bowl", more={"loss": levels}),
     )
 
 
