@@ -37,7 +37,7 @@ claims = Claims(
         typed.link("w^4 - 3w", "start=3&rate=1"),
         typed.link("|w - 1|"),
         typed.link("|w - 1|", "start=0&rate=0.5"),
-        typed.link("w^2 + 1/w^2", "start=2&rate=0.8"),
+        typed.link("w^2 + 1/w^2", "start=2&rate=0.7"),
         typed.link("w^2 + 1/w^2", "start=0"),
         typed.link("w ln(w)", "start=1&rate=2"),
         typed.link("sqrt(w)", "start=0"),

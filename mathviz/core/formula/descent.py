@@ -72,7 +72,8 @@ def descend_typed(
     else:
         falling = (np.diff(raw[max(last - 3, 0) : last + 1]) < 0).all()
         stop = "fell_away" if falling else "flew_off"
-    return TypedRun(*(column[: last + 1] for column in (path, loss, gradient, steepness)), stop)
+    rows = slice(last + 1)
+    return TypedRun(path[rows], loss[rows], gradient[rows], steepness[rows], stop)
 
 
 def _is_lost(path: list[Array]) -> bool:

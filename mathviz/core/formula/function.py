@@ -90,7 +90,7 @@ class TypedFunction:
     def _directions(self) -> Array:
         if len(self.names) == 1:
             return np.array([[-1.0], [1.0]])
-        return np.array([(a, b) for a in range(-2, 3) for b in range(-2, 3) if a or b]) / 2
+        return np.array([(a / 2, b / 2) for a in range(-2, 3) for b in range(-2, 3) if a or b])
 
 
 @lru_cache(maxsize=64)

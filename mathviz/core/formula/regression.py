@@ -37,7 +37,7 @@ def fit_typed(function: TypedFunction, fits: LineFits) -> TypedFit:
 
     def mean_cost(lines: Array, rows: slice = slice(None)) -> Array:
         e = unit * robust.residuals(lines, x[rows], y[rows])
-        mean = function.value(e[..., None]).sum(axis=-1) / e.shape[-1]
+        mean: Array = function.value(e[..., None]).sum(axis=-1) / e.shape[-1]
         return np.where(np.abs(mean) <= 1e100, mean, np.inf)
 
     def cost(z: complex) -> float:

@@ -38,7 +38,7 @@ class Survey:
 
 
 def _mesh(box: Box, count: int) -> Array:
-    sides = np.linspace(*box[:2], count), np.linspace(*box[2:], count)
+    sides = np.linspace(box[0], box[1], count), np.linspace(box[2], box[3], count)
     return np.stack(np.meshgrid(*sides), axis=-1)
 
 

@@ -73,7 +73,7 @@ class LineFits:
         best = {name: robust.BestLines(self.to_line(fit.corners)) for name, fit in found.items()}
         lines = np.array([fit.line for fit in best.values()])
         e = self.residuals(lines, self.x, self.y)
-        apart = float(snap(np.ptp(e, axis=0).max(), 100 * self.spread[1]))
+        apart = float(snap(np.ptp(e, axis=0), 100 * self.spread[1]).max())
         scores = self.scores(lines, residual_losses(delta).values())
         return Comparison(best, scores, apart, self._relation(np.abs(e), best["absolute"].is_tie))
 

@@ -122,7 +122,7 @@ def _line_search(e: Array, gain: Array, delta: float) -> float:
     def derivative(t: float) -> float:
         return float(-huber_slope(e - t * gain, delta) @ gain)
 
-    after = bisect_left(knots, 0, 1, len(knots) - 1, key=derivative)
+    after = bisect_left(knots, 0.0, 1, len(knots) - 1, key=derivative)
     ends = knots[after - 1 : after + 1]
     return float(np.interp(0, [derivative(t) for t in ends], ends))
 
