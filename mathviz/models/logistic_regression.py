@@ -44,7 +44,7 @@ class LogisticRegression(TableModel, SeededPoints):
     inputs = Choice(
         {"one": "One", "two": "Two", "many": "Many"},
         label="Features",
-        doc="Whether the model sees the first feature, the first two, or all.",
+        doc="Whether the model sees one feature, two, or all.",
     )
     view = Choice(
         {"threshold": "Threshold", "calibration": "Calibration"},
@@ -93,11 +93,20 @@ class LogisticRegression(TableModel, SeededPoints):
         super().__init__(**settings)
         self._latest: dict[tuple[Any, ...], LogisticRun] = {}
 
+    @cached_property
+    def chosen(self) -> list[int]:
+        """The columns that the model sees: of a table, those most correlated with its label."""
+        count = {"one": 1, "two": 2}.get(self.inputs)
+        if (data := self.dataset) is None:
+            return list(range(len(churn.NAMES)))[:count]
+        rows, _ = data.cached("classes", lambda: churn.split_rows(data.y))
+        strength = np.abs(data.y[rows] @ standardize(data.X[rows]))
+        return sorted(np.argsort(-strength, kind="stable")[:count].tolist())
+
     @property
     def names(self) -> tuple[str, ...]:
-        """The features that the model sees."""
         names = churn.NAMES if self.dataset is None else self.dataset.names
-        return tuple(names[: {"one": 1, "two": 2}.get(self.inputs)])
+        return tuple(names[j] for j in self.chosen)
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -110,16 +119,15 @@ class LogisticRegression(TableModel, SeededPoints):
 
     def _rows(self) -> list[Labeled]:
         """Those to train on, and those held out."""
-        p = len(self.names)
         if (data := self.dataset) is not None:
             parts = data.cached("classes", lambda: churn.split_rows(data.y))
-            return [Labeled(data.X[rows, :p], data.y[rows]) for rows in parts]
+            return [Labeled(data.X[rows][:, self.chosen], data.y[rows]) for rows in parts]
         X, y = churn.customers(self.n, self.base_rate, self.gap, [self.seed, 0])
         for index, months, label in self.moved:
             if index < self.n:
                 X[index, 0], y[index] = months, label > 0.5
         X_new, y_new = churn.customers(churn.HELD_OUT, self.base_rate, self.gap, [self.seed, 1])
-        return [Labeled(X[:, :p], y), Labeled(X_new[:, :p], y_new)]
+        return [Labeled(X[:, self.chosen], y), Labeled(X_new[:, self.chosen], y_new)]
 
     @cached_property
     def run(self) -> LogisticRun:
@@ -182,6 +190,7 @@ class LogisticRegression(TableModel, SeededPoints):
             "held_out_rows": len(self.run.held_out.y),
             "judged_rows": "held_out" if self.on_held_out else "training",
             "columns": len(self.names),
+            "chosen": np.array(self.chosen),
             "rho": self.rho,
             "kept_share": self.kept_share,
             "alpha": logistic_alpha(self.lam, rows, self.rho),

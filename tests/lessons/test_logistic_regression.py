@@ -102,6 +102,11 @@ def test_each_view_of_a_table_shows_and_its_script_prints_its_numbers(name, tmp_
         assert numbers == pytest.approx({key: page[key] for key in numbers}, rel=6e-3)
 
 
+def test_one_feature_of_a_table_is_its_strongest():
+    data = Dataset(np.c_[1e6 * U, -T], LABELS, ("noise", "real"), "y", levels=("0", "1"))
+    assert LogisticRegression(dataset=data).names == ("real",)
+
+
 def linked(content, query=""):
     shared = SharedTables({"t": TableFile(content, None, read_table(content))}, 10**7)
     model, _ = LogisticRegression.from_query(f"table=t&{query}")

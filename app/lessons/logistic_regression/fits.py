@@ -70,9 +70,10 @@ def _flagged_side(m: LogisticRegression, frame: Frame) -> list[Mark]:
         "bottom": np.array([bottom]),
         "top": np.array([top]),
     }
+    height = 0.15 if m.threshold > 0.3 else 0.8  # of the label, clear of the curve
     upright = {"x": np.column_stack([inside, inside]), "y": np.array(frame.y)}
     places = [
-        np.column_stack([np.where(r, inside, np.nan), 0 * edge + 0.8]) for r in (rises, ~rises)
+        np.column_stack([np.where(r, inside, np.nan), 0 * edge + height]) for r in (rises, ~rises)
     ]
     return [
         marks.layer("Quad", sides, "row", fill_color="run", fill_alpha=0.06, line_color=None),
@@ -202,6 +203,8 @@ def weights(m: LogisticRegression) -> Plot:
     titles += [] if m.dataset else ["17 columns of pure noise: [[noise_used]] in use"]
     is_noise = (shown >= real) & (m.dataset is None)
     bars: list[Mark] = boxes(-reach, reach, frame.y[0], rows[is_noise][:1] + 2, "card")
+    if m.dataset:  # Stripes tie each name to its bar.
+        bars = boxes(-reach, reach, rows[::2] - 0.7, rows[::2] + 1.9, "card")
     for role, own in (("second", ~is_noise), ("kept", is_noise)):
         at = rows[own]
         data = {"left": 0 * at, "right": path[:, shown[own]], "bottom": at - 0.4, "top": at + 0.4}
