@@ -5,8 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from mathviz.app.catalog import LESSONS
 from mathviz.models.loss_bowl import LossBowl
-from tests.browser.student import PHONE
+from tests.browser.student import GARBAGE, PHONE
 from tests.browser.test_redraw import PICTURE
 
 PATH = LossBowl(rate=0.3).run.path
@@ -52,6 +53,22 @@ def test_the_keyboard_reads_a_path_in_3d_aloud(visit):
     expect(readout(student)).to_be_hidden()
 
 
+READ_ALL = """() => [...document.querySelectorAll(".readout-keys")].flatMap(keys => {
+    keys.focus();
+    return Array(12).fill(["End", "Home", "ArrowDown"]).flat().map(key => {
+        keys.dispatchEvent(new KeyboardEvent("keydown", {key}));
+        return keys.parentNode.querySelector(".readout-spoken").textContent;
+    });
+})"""
+
+
+@pytest.mark.parametrize("slug", LESSONS)
+def test_every_lesson_has_marks_to_read(visit, slug):
+    spoken = " ".join(set(visit(f"/{slug}").page.evaluate(READ_ALL)))
+    assert re.search(r": −?\d", spoken)
+    assert not GARBAGE.search(spoken)
+
+
 def test_a_tap_reads_a_mark_until_the_next_touch(visit):
     student = visit(LINK, **PHONE)
     plot = student.page.locator("[data-plot=loss]")
@@ -65,7 +82,7 @@ def test_a_tap_reads_a_mark_until_the_next_touch(visit):
 def test_nothing_is_read_while_predict_asks(visit):
     student = visit("/loss-bowl?present=1")
     student.press("Predict")
-    expect(student.page.locator("html")).to_have_class(re.compile("asking"))
+    expect(student.page.locator("body")).to_have_class(re.compile("asking"))
     student.rest()
     student.page.mouse.move(*student.pixel("bowl", *PATH[0]))
     expect(readout(student)).to_be_hidden()

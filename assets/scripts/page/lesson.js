@@ -208,9 +208,7 @@ export class Page {
     const { scene, plots, input } = this;
     const grid = byId("plots");
     const { areas, columns, rows } = scene.layout;
-    /** @param {string} sizes */
-    const tracks = (sizes) => (sizes || "1fr").replace(/[\d.]+fr/g, "minmax(0, $&)");
-    grid.style.cssText = `--areas: "${areas.join('" "')}"; --columns: ${tracks(columns)}; --rows: ${tracks(rows)}`;
+    grid.style.cssText = `--areas: "${areas.join('" "')}"; --columns: ${columns || "1fr"}; --rows: ${rows || "1fr"}`;
     /** @param {object} spec */
     const kindOf = (spec) => ("figure" in spec ? Plot : Table);
     for (const [name, plot] of plots) {

@@ -59,7 +59,9 @@ export class Camera {
 
   /** @type {(turn: number, tilt: number) => void} */
   #turn(turn, tilt) {
-    this.#angle = turned(this.#angle, turn, tilt);
+    const angle = turned(this.#angle, turn, tilt);
+    if (angle.turn === this.#angle.turn && angle.tilt === this.#angle.tilt) return;
+    this.#angle = angle;
     this.#seen = undefined;
     setPageKey("camera", `${this.#angle.turn},${this.#angle.tilt}`, true);
     this.redraw();

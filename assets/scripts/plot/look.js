@@ -1,7 +1,7 @@
 // The theme and the size of type, as the figures need them.
 /** @import { Look, Measure } from "#plot/types" */
 
-export const FONT = "Inter, system-ui, sans-serif";
+export const FONT = "Inter, Helvetica, Arial, sans-serif"; // An SVG file falls back on fonts that are no wider.
 
 /**
  * @param {Record<string, string[]>} palette the light and the dark color of each role

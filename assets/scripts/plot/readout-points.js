@@ -26,6 +26,15 @@ const within = ([x, y], { left, top, width, height }, margin) =>
   left - margin <= x && x <= left + width + margin && top - margin <= y && y <= top + height + margin;
 
 /**
+ * Rounding error around 0 reads as 0.
+ * @type {(value: number, axis: number, ranges: Pick<Frame, "x" | "y"> & Partial<Frame>) => number}
+ */
+function cleaned(value, axis, { x, y, log }) {
+  const [low, high] = axis ? y : x;
+  return !log?.[axis] && Math.abs(value) < 1e-10 * (high - low) ? 0 : value;
+}
+
+/**
  * Points on the straight line through two, where it crosses the frame.
  * @type {(from: Spot, to: Spot, frame: Frame, endless: boolean) => Spot[]}
  */
@@ -44,9 +53,7 @@ function alongLine(from, to, frame, endless) {
     const share = first + ((last - first) * i) / ALONG_A_LINE;
     const pixel = /** @type {Point} */ (from.pixel.map((start, axis) => start + share * (to.pixel[axis] - start)));
     const values = fromPixel(pixel, frame).map((value, axis) => {
-      if (from.values[axis] === to.values[axis]) return from.values[axis];
-      const [low, high] = axis ? frame.y : frame.x;
-      return !frame.log[axis] && Math.abs(value) < 1e-9 * (high - low) ? 0 : value;
+      return from.values[axis] === to.values[axis] ? from.values[axis] : cleaned(value, axis, frame);
     });
     return { series: from.series, values, pixel, inside: true, joined: i > 0 };
   });
@@ -54,13 +61,13 @@ function alongLine(from, to, frame, endless) {
 
 /**
  * For each series that shows, its points as far as the player has revealed them.
- * @param {Pick<Plot, "series" | "layers" | "y">} plot
+ * @param {Pick<Plot, "series" | "layers" | "solid" | "y">} plot
  * @param {Moment} moment
  * @param {Frame} frame
  * @param {(x: number, y: number, height: number) => Point} [project] for a plot in 3D
  * @returns {Spot[][]}
  */
-export function spotsOf({ series: all, layers, y: axis }, { position, readings, asking }, frame, project) {
+export function spotsOf({ series: all, layers, solid, y: axis }, { position, readings, asking }, frame, project) {
   if (asking) return [];
   const step = Math.floor(position);
   /** @param {Series} series */
@@ -77,7 +84,8 @@ export function spotsOf({ series: all, layers, y: axis }, { position, readings, 
       for (const values of piece) {
         const row = Number(values.pop());
         if (follows && (reveal === "trail" ? row > step : row !== Math.min(step, count - 1))) continue;
-        const [x, y] = values.map(Number);
+        const [x, y] = [0, 1].map((i) => cleaned(Number(values[i]), i, solid ?? frame));
+        values.splice(0, 2, x, y);
         const place = project?.(x, y, Number(values[height])) ?? [x, axis.symlog ? Math.asinh(y) : y];
         const pixel = toPixel(place, frame);
         const joined = found.length > 0 && series.shape !== "points" && series.shape !== "bars";
@@ -159,7 +167,7 @@ export function wordsOf({ series, values, step }, { x, y }, readings) {
     if (category) return [title ? `${title}: ${category}` : category];
     // An axis without a title only arranges the marks.
     if ((!title && (!axis.visible || axis.ticks)) || Number.isNaN(value)) return [];
-    return [`${title || "xy"[i]}: ${short(value)}`];
+    return [`${title || "xy"[i]}: ${Math.abs(Number(value)) === Infinity ? "infinite" : short(value)}`];
   });
   const counted = step !== undefined && ![x.title || x.label, ...further].includes("step");
   return [series.name + (counted ? ` · step ${step}` : ""), ...lines].map((line) => fill(line, readings));

@@ -66,6 +66,8 @@ export class Table extends Panel {
     this.#cells = [spec.header, ...spec.rows].map((row) =>
       row.map((cell) => (typeof cell === "object" ? cell : { ...PLAIN, value: cell })),
     );
+    this.element.style.setProperty("--table-rows", `${this.#cells.length}`);
+    this.element.style.setProperty("--table-columns", `${spec.header.length}`);
     const shape = JSON.stringify(this.#cells.map((row) => row.map(({ edit, press }) => [edit, press])));
     if (shape === this.#shape) return;
     this.#shape = shape;
