@@ -189,7 +189,8 @@ class Solid:
     """A surface over a floor that spans `x` and `y`, with heights that span `z`.
 
     `mesh` holds x, y and the height of each vertex, by row and column. `reach` is how far the
-    surface extends from the floor's middle, where the floor's corners are at 1.
+    surface extends from the floor's middle, where the floor's corners are at 1. A unit of y is
+    `stretch` times as long as one of x.
     """
 
     x: Span
@@ -198,6 +199,7 @@ class Solid:
     reach: float
     mesh: tuple[np.ndarray, ...]
     levels: Sequence[Level]
+    stretch: float
 
 
 @dataclass(frozen=True)

@@ -20,22 +20,26 @@ _SHOWN = 0.8  # of a grid's vertices at least, so that a steep corner does not f
 
 @dataclass(frozen=True)
 class Surface:
-    """Any height field over a mesh (rows, columns, 2) of weights. Both weights keep one unit.
+    """Any height field over a mesh (rows, columns, 2) of weights.
 
     A height is NaN where it is undefined. `rings` are exact contours (k, m, 2) from the inside
-    out, if they are known.
+    out, if they are known. A unit of y is `stretch` times as long as one of x.
     """
 
     mesh: np.ndarray
     height: Height
     rings: np.ndarray | None = None
+    stretch: float = 1
 
     @classmethod
     def over(cls, frame: Frame, height: Height) -> Surface:
-        shape = np.clip(np.ptp(frame.x) / np.ptp(frame.y), 0.25, 4)
+        """A grid over the frame. Unless the frame's units are equal, it is drawn square."""
+        aspect = float(np.ptp(frame.x) / np.ptp(frame.y))
+        stretch = 1 if frame.equal else aspect
+        shape = np.clip(aspect / stretch, 0.25, 4)
         columns, rows = (int(np.sqrt(_CELLS * ratio)) + 1 for ratio in (shape, 1 / shape))
         grid = np.meshgrid(np.linspace(*frame.x, columns), np.linspace(*frame.y, rows))
-        return cls(np.stack(grid, axis=-1), height)
+        return cls(np.stack(grid, axis=-1), height, stretch=stretch)
 
     @classmethod
     def of_bowl(cls, bowl: Bowl, start: np.ndarray, frame: Frame) -> Surface:
@@ -80,9 +84,11 @@ class Surface:
             Level(level, tuple(outline.T), tuple(contour.T))
             for level, (outline, contour) in zip(at, lines, strict=True)
         ]
-        away = np.linalg.norm(mesh - [np.mean(x), np.mean(y)], axis=-1)[~np.isnan(heights)]
-        reach = float(2 * away.max(initial=0) / np.hypot(np.ptp(x), np.ptp(y)))
-        return Solid(x, y, (low, top), reach, (mesh[..., 0], mesh[..., 1], heights), levels)
+        drawn = (mesh[~np.isnan(heights)] - [np.mean(x), np.mean(y)]) * [1, self.stretch]
+        corner = np.hypot(np.ptp(x), np.ptp(y) * self.stretch) / 2
+        reach = float(np.linalg.norm(drawn, axis=-1).max(initial=0) / corner)
+        vertices = (mesh[..., 0], mesh[..., 1], heights)
+        return Solid(x, y, (low, top), reach, vertices, levels, self.stretch)
 
     def plot(self, flat: Plot, riding: Sequence[Sequence[Mark]], title: str) -> Plot:
         """The surface in place of a `flat` plot, with 2D marks lifted onto it."""

@@ -254,6 +254,7 @@ export interface Solid {
   reach: number;
   mesh: Array<Column>;
   levels: Array<Level>;
+  stretch: number;
 }
 export interface Level {
   height: number;

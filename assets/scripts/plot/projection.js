@@ -36,7 +36,7 @@ export function viewOf(solid, { turn, tilt }, frame, zoom) {
   const [a, b] = [turn, tilt].map((degrees) => (degrees * Math.PI) / 180);
   const [cosA, sinA, cosB, sinB] = [Math.cos(a), Math.sin(a), Math.cos(b), Math.sin(b)];
   const [midX, midY] = [solid.x, solid.y].map(([low, high]) => (low + high) / 2);
-  const radius = Math.hypot(solid.x[1] - midX, solid.y[1] - midY);
+  const radius = Math.hypot(solid.x[1] - midX, (solid.y[1] - midY) * solid.stretch);
   const rise = (HIGH - LOW) / (solid.z[1] - solid.z[0]);
 
   const [left, right, top, bottom] = Object.values(MARGINS).map((pixels) => pixels * zoom);
@@ -49,7 +49,7 @@ export function viewOf(solid, { turn, tilt }, frame, zoom) {
 
   /** @type {(x: number, y: number, z?: number) => number[]} To the right, up, and toward the eye. */
   const rotate = (x, y, z) => {
-    const [u, v] = [(x - midX) / radius, (y - midY) / radius];
+    const [u, v] = [(x - midX) / radius, ((y - midY) * solid.stretch) / radius];
     const away = u * sinA + v * cosA;
     const height = z === undefined ? 0 : LOW + Math.min((z - solid.z[0]) * rise, 1e100);
     return [u * cosA - v * sinA, away * sinB + height * cosB, height * sinB - away * cosB];

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { parseAngle, project, turned, viewOf } from "#plot/projection";
 import { facetsOf } from "#plot/surface";
 
-const solid = { x: [-4, 4], y: [-3, 3], z: [10, 20], reach: 1 };
+const solid = { x: [-4, 4], y: [-3, 3], z: [10, 20], reach: 1, stretch: 1 };
 const frame = { x: [-1.25, 1.25], y: [-1, 1], width: 500, height: 400 };
 const view = (turn, tilt) => viewOf(solid, { turn, tilt }, frame, 1);
 /** Where the three axes point on the screen. */

@@ -49,11 +49,14 @@ function alongLine(from, to, frame, endless) {
     [first, last] = [Math.max(first, Math.min(a, b)), Math.min(last, Math.max(a, b))];
   }
   if (!(first < last && last < Infinity)) return [from, to];
+  // An upright or level line marks one value, and the place along it means nothing.
+  const isRule = !endless && [0, 1].some((axis) => from.values[axis] === to.values[axis]);
   return Array.from({ length: ALONG_A_LINE + 1 }, (_, i) => {
     const share = first + ((last - first) * i) / ALONG_A_LINE;
     const pixel = /** @type {Point} */ (from.pixel.map((start, axis) => start + share * (to.pixel[axis] - start)));
     const values = fromPixel(pixel, frame).map((value, axis) => {
-      return from.values[axis] === to.values[axis] ? from.values[axis] : cleaned(value, axis, frame);
+      if (from.values[axis] === to.values[axis]) return from.values[axis];
+      return isRule ? NaN : cleaned(value, axis, frame);
     });
     return { series: from.series, values, pixel, inside: true, joined: i > 0 };
   });

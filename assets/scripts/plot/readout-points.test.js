@@ -41,6 +41,10 @@ test("a fitted line is read on its equation, beyond the two points that give it"
   assert.equal(read([8, 2], line, { reveal: "line" }), undefined);
 });
 
+test("a rule gives only the value that it marks", () => {
+  assert.equal(read([3, 4], { x: [0, 10], y: [4, 4] }, { reveal: "all" }), "Run; b: 4");
+});
+
 test("a bar answers where it is drawn, with its category", () => {
   const bars = { shape: "bars", x: [0, 1], y: [3, 8] };
   const layer = { glyph: "Quad", reveal: "all", data: { left: [0, 1.2], right: [0.5, 1.9] } };
