@@ -21,14 +21,12 @@ def install() -> None:
 def make_scenes() -> None:
     import logging
 
-    from mathviz.app.static.host import Host
-
     class Raise(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             raise  # the fault that a visit is logging, of which its scene would say little
 
     logging.getLogger("mathviz").addHandler(Raise(logging.ERROR))
-    host, faults = Host(), {}
+    host, faults = import_module("mathviz.app.static.host").Host(), {}
     for number, (slug, query, goal) in enumerate(json.loads(Path("links.json").read_bytes())):
         try:
             Path("out", str(number)).write_text(host.scene(slug, query, goal))

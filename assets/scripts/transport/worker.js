@@ -13,6 +13,7 @@ function startWorker(url) {
 /** @type {Transport} */
 export function connect(listener, root) {
   const { build, worker: path } = site();
+  const serviceWorker = `${root}service-worker.js`;
   /** @type {MessagePort | Worker | undefined} */
   let port;
   let ready = false;
@@ -51,8 +52,8 @@ export function connect(listener, root) {
       ready = true;
       listener.opened();
       if (qr) tell({ type: "qr", link: qr.link });
-      // Not before, or each large file would be fetched twice.
-      navigator.serviceWorker?.register(`${root}service-worker.js`).catch(() => {});
+      // Sooner, it would fetch each large file again, or hold up Python's first answer.
+      setTimeout(() => navigator.serviceWorker?.register(serviceWorker).catch(() => {}), 2000);
     } else {
       [ready, failure] = [false, message.cause.replace(/\.?$/, ".")];
       listener.lost();
