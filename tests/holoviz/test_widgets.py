@@ -9,6 +9,8 @@ from mathviz.app.catalog import LESSONS
 from mathviz.app.holoviz import widgets
 from mathviz.models.gradient import USUAL_RATES, Gradient
 from mathviz.models.loss_bowl import LossBowl
+from mathviz.models.shared.bit_set import BitSet
+from mathviz.models.shared.formula import Formula, Ranges
 from mathviz.models.shared.settings import Choice, Count, Moves, Numbers, Quantity
 
 
@@ -19,6 +21,12 @@ def another(setting, value):
             return next(option for option in setting.labels if option != value)
         case Quantity() | Count():
             return next(end for end in setting.slider or (*setting.bounds[::-1],) if end != value)
+        case BitSet():
+            return (1, 9)
+        case Formula():
+            return f"{setting.families[0][0]}^2"
+        case Ranges():
+            return (-3.0, 3.0) * setting.axes
         case Moves():
             return ((0, 0.5, 0.25),)
         case Numbers():
