@@ -1,6 +1,6 @@
 """Many starts on one map, run together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -11,7 +11,7 @@ from mathviz.models.shared.base import Model, Refused
 from mathviz.models.shared.own_table import TableModel
 
 from .. import marks
-from ..marks.plot import Handle, Plot, Span
+from ..marks.plot import Handle, Label, Layer, Mark, Plot, Span
 from .lesson import Lesson, Picture
 
 MOST_STARTS, MOST_STEPS = 1000, 200
@@ -34,16 +34,29 @@ def paths_from(lesson: Lesson[Any], model: Model, starts: Sequence[Span]) -> np.
     return np.reshape(paths, (-1, len(rows), 2))
 
 
+def _stands_still(mark: Iterable[Mark]) -> bool:
+    return not any(
+        (isinstance(part, Layer) and part.reveal != "all")
+        or (isinstance(part, Label) and len(part.x) > 1)
+        for part in mark
+    )
+
+
 def with_crowd(picture: Picture, paths: np.ndarray) -> Picture:
-    """The picture, with the paths on the plot where starts are dropped."""
+    """The picture, with the paths in place of its own runs on the plot where starts are dropped."""
     heads = {"x": paths[..., 0].T, "y": paths[..., 1].T}
     alpha = 0.7 if len(paths) < 30 else 0.25
     crowd = [
-        marks.curve(marks.apart(paths), "second", 1, line_alpha=alpha, name="Everyone’s runs"),
-        [marks.layer("Scatter", heads, "row", size=7, fill_color="second", line_color="surface")],
+        marks.curve(marks.apart(paths), "run", 1.5, line_alpha=alpha, name="Everyone’s runs"),
+        [marks.layer("Scatter", heads, "row", size=10, fill_color="run", line_color="surface")],
     ]
     plots = [
-        replace(plot, marks=[*plot.marks, *crowd], note=f"{len(paths)} starts, by plain descent")
+        replace(
+            plot,
+            title="Everyone’s starts",
+            note=f"{len(paths)} in all, by plain descent",
+            marks=[*filter(_stands_still, plot.marks), *crowd],
+        )
         if isinstance(plot, Plot) and any(handle.drops for handle in plot.of_kind(Handle))
         else plot
         for plot in picture.plots

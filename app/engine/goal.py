@@ -39,13 +39,13 @@ class Goal:
         self.text = text
         self.names: set[str] = set()
         if len(text) > LONGEST:
-            raise ValueError(f"A goal has at most {LONGEST} characters.")
+            raise ValueError(f"This can have at most {LONGEST} characters.")
         try:
             self._evaluate = self._compile(ast.parse(text.strip(), mode="eval").body)
         except SyntaxError, KeyError, RecursionError, MemoryError:
             raise ValueError(
-                "A goal has readings, numbers, quoted names, + - * /, abs(), comparisons, "
-                "and, or and not."
+                "This can have only readings, plain numbers, quoted names, + - * /, abs(), "
+                "== != < <= > >=, and, or and not."
             ) from None
 
     def value(self, readings: Mapping[str, Any]) -> np.ndarray:

@@ -159,7 +159,7 @@ class _Reader:
             if not (link := self.links.first_in(words)):
                 raise ValueError(
                     "This item has no link. Write it as [Caption](/loss-bowl?rate=0.1), "
-                    "or put it under a heading such as “## Slide: Today”."
+                    "or start the heading above it with Slide:, Predict:, Number: or Task:."
                 )
             self.entries.append(self._stop(words, link))
             return link
@@ -173,7 +173,7 @@ class _Reader:
         question = read_question(part, self.links)
         lesson, model = question.start.lesson, question.start.model
         first = model.cursor_row if lesson.has_run else 0
-        caption = f"{part.kind.title()}: {part.name}"
+        caption = f"Question: {part.name}"
         self.entries.append(
             Entry(lesson.slug, question.start.query, caption, first, question=question)
         )
@@ -201,6 +201,10 @@ class _Reader:
         for line in filter(str.strip, part.lines):
             if not (found := re.fullmatch(r"\s*[-*+]\s*(.{1,40}?)\s*:\s*(.{1,40}?)\s*", line)):
                 raise TextError("A symbol is renamed as “- η: α”.", line)
+            if found[1] in ("eta", "lambda") or re.search(r"\\|\$.*\$", line):
+                raise TextError(
+                    "Type the symbols themselves, such as η or β₁, without LaTeX.", line
+                )
             self.symbols[found[1]] = found[2]
 
     def _take_pictures(self, markdown: str) -> None:

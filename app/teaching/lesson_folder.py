@@ -17,7 +17,8 @@ from ..engine.lesson import Button, Lesson
 from ..engine.scene import scene_of
 from ..engine.text import TextError, check_reading, check_slots, first_that_holds
 from ..engine.wire import Packer
-from ..marks.plot import Handle, Plot
+from ..marks.plot import Handle, Layer, Plot
+from ..marks.theme import COLORS
 
 PART = "More lessons"
 _RESERVED = ("guide", "healthz", "join", "room", "static", "ws")
@@ -107,6 +108,10 @@ def _check_picture(lesson: Lesson[Any], model: Model) -> None:
     for plot in picture.plots:
         for handle in plot.of_kind(Handle) if isinstance(plot, Plot) else ():
             _check_gesture(lesson, handle.gesture)
+        for layer in plot.of_kind(Layer) if isinstance(plot, Plot) else ():
+            for key, role in layer.style:
+                if key.endswith("_color") and role and role not in COLORS:
+                    raise _Mistake(f"“{role}” is not one of {', '.join(COLORS)}.", f'"{role}"')
     try:
         check_slots(Packer().pack(scene_of(lesson, model)), model.readings(), {})
     except TextError as error:

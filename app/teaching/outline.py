@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 KINDS = ("slide", "predict", "number", "task", "symbols")
 _HIDDEN = re.compile(r"(`+)(?:(?!\n\n).)*?\1|<!--.*?-->", re.S)
 _FENCE = re.compile(r"\s*(```|~~~)")
-_HEADING = re.compile(r" {0,3}#{1,6}(?:\s+(.*?))?[\s#]*")
+_HEADING = re.compile(r" {0,3}(?P<level>#{1,6})(?:\s+(?P<words>.*?))?[\s#]*")
 _SECTION = re.compile(rf"({'|'.join(KINDS[:-1])})\s*:\s*(.*)|(symbols)", re.I)
 _ITEM = re.compile(r"(\s*)(?:[-*+•]|(\d+)[.)])(?:\s+|(?=[\[<])|$)")
 _FIELD = re.compile(r"\s*[-*+]\s+start\s*:", re.I)
@@ -39,15 +39,18 @@ def outline(text: str, links_to_lesson: Callable[[str], bool]) -> list[Part]:
     parts: list[Part] = []
     section: Part | None = None
     stop: Part | None = None  # while its first paragraph goes on
-    nested_from, count, fenced = None, 0, False
+    nested_from, count, level, fenced = None, 0, 0, False
     for number, line in enumerate(text.expandtabs(4).split("\n"), 1):
         item, heading = _ITEM.match(line), _HEADING.fullmatch(line)
         if fenced or _FENCE.match(line):
             fenced ^= bool(_FENCE.match(line))
             item = heading = stop = None
-        if heading:
+        named = _SECTION.fullmatch(heading["words"] or "") if heading else None
+        within_slide = section and section.kind == "slide" and not named
+        if heading and not (within_slide and len(heading["level"]) > level):
             section = stop = nested_from = None
-            if named := _SECTION.fullmatch(heading[1] or ""):
+            level = len(heading["level"])
+            if named:
                 section = Part((named[1] or named[3]).lower(), number, named[2] or "")
                 parts.append(section)
                 continue

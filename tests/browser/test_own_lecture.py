@@ -52,7 +52,7 @@ def test_a_clicker_walks_slides_and_questions(visit, course):
     expect(student.status).to_contain_text("Step 4.")
 
     key("o")
-    page.get_by_role("link", name="Predict: double").click()
+    page.get_by_role("link", name="Question: double").click()
     arrive(student, 4)
     expect(page.get_by_role("button", name="It never converges")).to_be_in_viewport(ratio=0.99)
     key("PageDown")
@@ -61,6 +61,10 @@ def test_a_clicker_walks_slides_and_questions(visit, course):
     key("PageDown")
     arrive(student, 5)
     expect(page.get_by_text("Above which")).to_be_in_viewport(ratio=0.99)
+    expect(page.get_by_text("diverges above")).to_be_hidden()
+    key("PageDown")
+    expect(page.locator(".task")).to_contain_text("The answer is 1")
+    expect(page.get_by_text("diverges above")).to_be_visible()
 
 
 def test_homework_is_kept_handed_in_and_collected(visit, course, tmp_path):

@@ -123,7 +123,7 @@ def test_a_hall_follows_votes_and_drops_starts(browser, tmp_path):
             phone.page.touchscreen.tap(*phone.pixel("bowl", *start))
         expect(count).to_have_text("2 of 2 dropped a start")
         key("PageDown")
-        expect(page.locator("[data-plot=bowl]")).to_contain_text("2 starts")
+        expect(page.locator("[data-plot=bowl]")).to_contain_text("2 in all")
         projector.rest()
         heads = "view.model.renderers.at(-1).data_source.data.x"
         assert sorted(projector.in_plot("bowl", f"[...{heads}].map(Math.round)")) == [-1, 3]

@@ -34,5 +34,5 @@ def test_a_goal_is_judged_at_every_step(text, met):
     "text", ["", "rate = 1", "rate.real", "open('x')", "9**9**9", "[a for a in b]", "(" * 300]
 )
 def test_anything_else_is_refused(text):
-    with pytest.raises(ValueError, match="A goal has"):
+    with pytest.raises(ValueError, match="This can have"):
         Goal(text)

@@ -99,7 +99,7 @@ def test_a_lecturers_words_are_typeset_and_their_html_stays_text(tmp_path):
     lecture = read(
         tmp_path,
         "# On *θ*\n## Slide: $\\theta_1$ costs $5 or $6\n<b>x</b> ![fig](my%20fig.png)\n\n"
-        "- a point\n- $\\text{<img src=x onerror=go>} \\href{javascript:go}{y}$ $\\frac{$\n",
+        "### More\n- a point\n- $\\text{<img src=x onerror=go>} \\href{javascript:go}{y}$ $\\frac{$\n",
     )
     (entry,) = lecture.entries
     assert shown(lecture, lecture.title) == "On <em>θ</em>"
@@ -120,6 +120,11 @@ def test_a_picture_comes_from_the_lectures_folder(tmp_path, source):
     (folder := tmp_path / "lecture").mkdir()
     with pytest.raises(SetupError, match=r"line 3: (A picture must be|Cannot read no.png)"):
         read(folder, f"## Slide: A\n\n![]({source})")
+
+
+def test_a_symbol_is_typed_as_it_is_shown(tmp_path):
+    with pytest.raises(SetupError, match=r"line 3: Type the symbols"):
+        read(tmp_path, "- [A](/slope)\n## Symbols\n- w: $\\beta$")
 
 
 QUESTION = "- [A](/slope)\n\n## {}: q\nWhat?\n\n- start: /loss-bowl?rate=0.1&step=0\n{}"

@@ -21,6 +21,7 @@ def test_a_lesson_joins_the_end_of_the_course_and_its_lectures(tmp_path):
         ("view.py", '["guess", "last"]', '["guess", "lost"]', "no setting “lost”"),
         ("view.py", 'slug="mean"', 'slug="valley"', "must be a new one"),
         ("view.py", 'Axis("guess")', 'Axis("guess", size=3)', "size"),
+        ("view.py", '"bowl"', '"blue"', "“blue” is not one of"),
         ("view.py", '"move_guess"', '"move_gess"', "no @gesture “move_gess”"),
         ("view.py", 'layout=["loss"]', 'layout=["loss curve"]', "“curve” must be both"),
         ("view.py", "it is [[loss]]", "it is [[los]]", "no reading “los”"),

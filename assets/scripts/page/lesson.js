@@ -116,7 +116,7 @@ export class Page {
     this.connection.start();
     const { awaited: query } = config;
     if (query) this.connection.send({ kind: "query", request: { type: "Load", query }, moves: true });
-    if (config.place?.question && config.predictions.length) this.predict.begin(config.place.question);
+    if (config.place?.question && !this.predict.begin(config.place.question)) this.tasks.begin();
   }
 
   /** Make way for another lesson. */

@@ -112,7 +112,7 @@ export class Phone {
       if (applied.link !== "going")
         go(ahead ?? `${slug}?${query}`, true).finally(() => Object.assign(applied, { link: "" }));
       applied.link = "going";
-      return;
+      return this.display();
     }
     const { poll } = show;
     const pollNow = `${poll?.id} ${poll?.stage}`;
@@ -162,6 +162,8 @@ export class Phone {
     if (this.page.signal.aborted) return;
     const isOn = following && poll && poll.stage !== "revealed";
     document.body.classList.add("in-room");
+    document.body.classList.toggle("following", following);
+    document.body.classList.toggle("unplaced", following && (!this.show || this.applied.link === "going"));
     document.body.classList.toggle("voting", Boolean(isOn && poll.kind !== "start" && poll.kind !== "goal"));
     setText(
       byId("room-following"),

@@ -50,7 +50,9 @@ export function wirePresent(page) {
     if (page.room?.beat(direction)) return;
     if (place) {
       const { step } = player;
-      if (direction > 0 && predict.asking && place.question && pageKeys.has("present")) return predict.answer();
+      if (direction > 0 && predict.asking && place.question && pageKeys.has("present")) {
+        return predict.isOpen ? predict.answer() : page.tasks.reveal();
+      }
       if (player.exists && !predict.asking) {
         if (direction > 0 && step < Math.min(place.last, player.last)) return player.go(step + 1);
         // All that Play showed beyond the stop's own steps is one beat.

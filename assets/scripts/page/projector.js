@@ -130,7 +130,7 @@ export class Projector {
     const { state, page } = this;
     const { predict } = page;
     const voting = state.poll?.kind === "choice" && state.poll.stage !== "revealed";
-    if (predict.asking && !predict.answered && !(voting && state.poll?.question === predict.name))
+    if (predict.isOpen && predict.asking && !predict.answered && !(voting && state.poll?.question === predict.name))
       return void this.ask("choice");
     if (voting && !predict.isOpen) state.poll = null;
     else if (voting && state.poll && predict.answered) state.poll.stage = "revealed";

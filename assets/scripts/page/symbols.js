@@ -13,12 +13,19 @@ export function useSymbols(symbols) {
     .sort((a, b) => b.length - a.length)
     .map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   pattern = names.size
-    ? new RegExp(`(?<![\\p{L}\\p{N}_'’])(?:${choices.join("|")})(?![\\p{L}\\p{N}_])`, "gu")
+    ? new RegExp(`(?<![\\p{L}\\p{N}_'’])(?:${choices.join("|")})(?![\\p{L}\\d₀-₉_])`, "gu")
     : undefined;
 }
 
-/** Whole symbols only: x, and not the x of “exact” or x₁. @param {string} text */
-export const renamed = (text) => (pattern ? text.replace(pattern, (name) => names.get(name) ?? name) : text);
+/** Whether this A, a or I is the English word. @param {string} name @param {string} text @param {number} at */
+function isWord(name, text, at) {
+  const startsSentence = /(^|[.:?!])\s*$/.test(text.slice(0, at));
+  return /^[aAI]$/.test(name) && /^\s+(\p{L}|$)/u.test(text.slice(at + 1)) && (name !== "A" || startsSentence);
+}
+
+/** Whole symbols only: x and x², but not the x of “exact” or x₁. @param {string} text */
+export const renamed = (text) =>
+  pattern ? text.replace(pattern, (name, at) => (isWord(name, text, at) ? name : (names.get(name) ?? name))) : text;
 
 /** Rename in all fixed text. Text with slots is renamed when it is filled. @param {ParentNode & Node} root */
 export function renameWithin(root) {

@@ -86,12 +86,20 @@ export class Tasks {
       if (this.page.room?.vote("number", [box.valueAsNumber])) return;
       if (this.assignment) keepAnswer(this.assignment, name, box.valueAsNumber);
       mark();
+      this.page.predict.setAsking(false);
       this.display();
     };
   }
 
+  /** The page would give a number away, so it hides its figures until a first try. */
+  begin() {
+    if (this.elements[0].dataset.low && !all(this.elements[0], ".mark")[0].textContent)
+      this.page.predict.setAsking(true);
+  }
+
   /** Show a number's right answer to a whole room. */
   reveal() {
+    this.page.predict.setAsking(false);
     const [form] = this.elements;
     const { low, high } = form.dataset;
     all(form, ".mark")[0].textContent = `The answer is ${short((Number(low) + Number(high)) / 2)}.`;
@@ -124,7 +132,7 @@ export class Tasks {
     });
     setText(
       byId("task-number"),
-      `Task${this.names.length > 1 ? ` ${this.current + 1} of ${this.names.length}` : ""}${isDone ? " done" : ""}`,
+      `${this.page.config.place?.question && !isGoal ? "Question" : "Task"}${this.names.length > 1 ? ` ${this.current + 1} of ${this.names.length}` : ""}${isDone ? " done" : ""}`,
     );
     setText(byId("task-next"), isDone ? "Next task" : "Skip");
     byId("predict").classList.toggle("on-question", !isGoal && !isDone);
