@@ -176,6 +176,9 @@ def test_without_the_server_the_page_does_what_it_can_and_says_what_waits(seat, 
     page.click("#save")
     expect(page.locator("#notices")).to_contain_text("That needs the server")
 
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.click("#unfold")  # No notice covers it.
+
 
 def test_the_clicker_stays_in_a_lecture_whose_server_is_gone(seat, relay):
     student = seat(relay.url, "/")
