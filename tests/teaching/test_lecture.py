@@ -99,7 +99,8 @@ def test_a_lecturers_words_are_typeset_and_their_html_stays_text(tmp_path):
     lecture = read(
         tmp_path,
         "# On *θ*\n## Slide: $\\theta_1$ costs $5 or $6\n<b>x</b> ![fig](my%20fig.png)\n\n"
-        "### More\n- a point\n- $\\text{<img src=x onerror=go>} \\href{javascript:go}{y}$ $\\frac{$\n",
+        "### More\n- a point\n"
+        "- $\\text{<img src=x onerror=go>} \\href{javascript:go}{y}$ $\\frac{$\n",
     )
     (entry,) = lecture.entries
     assert shown(lecture, lecture.title) == "On <em>θ</em>"
