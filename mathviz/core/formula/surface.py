@@ -90,7 +90,8 @@ def survey(function: TypedFunction, box: Box) -> Survey:
     }
     mesh, value, gradient, steepness = (a[usable] for a in (mesh, value, gradient, steepness))
     # The start is in the upper left, and high enough to leave a way down.
-    away = np.linalg.norm((mesh - box[::2]) / sides - (0.17, 0.74), axis=1)
+    spot = mesh.min(axis=0) + np.ptp(mesh, axis=0) * (0.17, 0.74)
+    away = np.linalg.norm((mesh - spot) / sides, axis=1)
     first = (away + (value < np.quantile(value, 0.45))).argmin()
     a, b = mesh[first].round(2 - int(np.floor(np.log10(sides.min())))).tolist()
 
