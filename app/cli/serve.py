@@ -35,7 +35,7 @@ _THREAD_LIMITS = (
 @click.option("--prefix", default="", help="Serve under this path, such as /mathviz.")
 @click.option("--max-visitors", default=500, type=click.IntRange(1), help="Over all workers.")
 @click.option(
-    "--table-memory", default=1000, type=click.IntRange(0), help="MB for all visitors' tables."
+    "--table-memory", default=1200, type=click.IntRange(0), help="MB for all visitors' tables."
 )
 @lecture_option
 @data_option

@@ -11,7 +11,7 @@ class Options:
     prefix: str = ""
     workers: int = 1
     max_visitors: int = 500
-    table_memory: int = 1000 * 10**6
+    table_memory: int = 1200 * 10**6
     lectures: tuple[Path, ...] = ()
     data: Path | None = None
     lessons: tuple[Path, ...] = ()

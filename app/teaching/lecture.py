@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
+
+from mathviz.models.shared.base import read_query, write_query
 
 from ..engine.text import Task
 from .questions import OwnQuestion
@@ -48,13 +49,13 @@ class Lecture:
     def link(self, number: int, at_end: bool = False, present: bool = True) -> str:
         """The address of an entry, counted from 1, relative to the home page."""
         entry = self.entries[number - 1]
-        keys = dict(parse_qsl(entry.query, keep_blank_values=True))
+        keys = read_query(entry.query)
         if at_end and entry.steps:
             keys["step"] = str(entry.first + entry.steps)
         keys.pop("present", None)
         keys |= {"present": "1"} if present else {}
         keys |= {"lecture": self.name, "entry": str(number)}
-        return f"{entry.slug}?{urlencode(keys, safe=':,')}"
+        return f"{entry.slug}?{write_query(keys)}"
 
     def place(self, number: int, present: bool = True) -> dict[str, Any]:
         """What an entry's page needs to know to walk the lecture."""

@@ -129,3 +129,13 @@ def test_a_typed_built_in_loss_finds_the_built_in_line_of_a_table(name):
         model = on_table(LESSONS["regression-loss"].model, name, formula=formula)
         lowest = model.values["lowest"][column]
         assert model.values["floor"] == pytest.approx(lowest, rel=1e-5, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("written", "formula"),
+    [("w^2+w", "w^2+w"), ("w*w+1", "w*w+1"), ("w%5E2+%2B+3+w", "w^2 + 3 w"), ("3%20w", "3 w")],
+)
+def test_a_plus_in_a_link_means_what_its_writer_meant(written, formula):
+    model, notices = LESSONS["slope"].model.from_query(f"formula={written}")
+    assert (model.formula, notices) == (formula, [])
+    assert type(model).from_query(model.query)[0].formula == formula

@@ -66,6 +66,7 @@ LESSON = Lesson(
         *("frame", "length", *LINE_SETTINGS),
     ),
     path=lambda model: model.runs["full" if model.view == "batches" else "plain"].path,
+    heavy=True,
     display=["look"],
     presets={
         "Jitter": {"rate": 0.15, "batch": 3, "against": "step", "step": 80},

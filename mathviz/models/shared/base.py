@@ -1,10 +1,11 @@
 """What every lesson's model shares: settings that round-trip through a link, and caching."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from pkgutil import resolve_name
 from typing import Any, ClassVar, Self
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, quote, urlencode
 
 import numpy as np
 import param
@@ -15,6 +16,21 @@ from .settings import Ambiguous, Setting
 
 Frames = dict[str, np.ndarray]
 Values = dict[str, Any]
+
+
+def write_query(texts: Mapping[str, str]) -> str:
+    return urlencode(texts, safe=":,", quote_via=quote)
+
+
+def read_query(query: str) -> dict[str, str]:
+    """In a formula, + is a plus. It is a space if an encoder has escaped the operators."""
+
+    def keep_plus(pair: re.Match[str]) -> str:
+        is_encoded = re.search("%(2B|5E|28|2A|2F|3D)", pair[0], re.I)
+        return pair[0] if is_encoded else pair[0].replace("+", "%2B")
+
+    query = re.sub(r"(?<![^&])formula=[^&]*", keep_plus, query.replace("?", "&"))
+    return dict(parse_qsl(query, keep_blank_values=True))
 
 
 class Refused(ValueError):
@@ -88,12 +104,12 @@ class Model(param.Parameterized):
     def query(self) -> str:
         """Every setting, as the query of a link."""
         texts = {name: p.spell(getattr(self, name)) for name, p in self.settings().items()}
-        return urlencode(texts, safe=":,")
+        return write_query(texts)
 
     @classmethod
     def from_query(cls, query: str) -> tuple[Self, list[str]]:
         """The model that a link stands for, and a notice for each value that was refused."""
-        model, texts = cls(), dict(parse_qsl(query.replace("?", "&"), keep_blank_values=True))
+        model, texts = cls(), read_query(query)
         if cls.linked_view and texts.keys() & (cls.settings().keys() - cls.neutral_keys):
             texts.setdefault("view", cls.linked_view)
         return model, model.read(texts)
