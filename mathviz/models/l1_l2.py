@@ -31,7 +31,7 @@ class L1L2(Model):
         doc="The correlation r of the two features, which slants the contours.",
     )
     overlay = Choice(
-        {"none": "Nothing", "random": "100 at random", "shade": "Shade where"},
+        {"none": "Hide", "random": "100 at random", "shade": "Shade where"},
         label="Which best fits give a zero?",
         doc="Try 100 random best fits, or shade all that give a zero.",
     )
