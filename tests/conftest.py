@@ -28,7 +28,7 @@ def site():
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        chromium = launch_chromium(playwright)
+        chromium = launch_chromium(playwright, bare=True)
         yield chromium
         chromium.close()
 

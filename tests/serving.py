@@ -105,5 +105,7 @@ def install_chromium():
     subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
 
 
-def launch_chromium(playwright, *flags):
-    return playwright.chromium.launch(executable_path=chromium_on_path(), args=list(flags))
+def launch_chromium(playwright, bare=False):
+    """The `bare` shell has no toolbars, which makes each new profile much cheaper."""
+    shell = shutil.which("chromium-headless-shell") if bare else None
+    return playwright.chromium.launch(executable_path=shell or chromium_on_path())
