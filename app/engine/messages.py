@@ -170,7 +170,7 @@ class ColumnPreview:
 
 @dataclass(frozen=True)
 class ExtraRow:
-    """A row that is skipped, unless it is `kept`."""
+    """A row that the user can skip or keep."""
 
     number: int
     text: str

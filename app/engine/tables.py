@@ -137,7 +137,10 @@ class VisitorTables:
             )
             for c in table.columns
         ]
-        extra = [ExtraRow(n, row, n in corrections.keep) for n, row in table.extra_rows.items()]
+        extra = [
+            ExtraRow(n, row, n in corrections.keep or n in table.last_row)
+            for n, row in sorted({**table.extra_rows, **table.last_row}.items())
+        ]
         sheets = table.sheets
         return Preview(
             name, text, table.rows, sheets.offered, sheets.chosen, columns, extra, table.notes

@@ -401,3 +401,27 @@ def test_long_names_make_a_short_link(visit):
     assert student.link["features"].startswith("#2,#3")
     student.page.reload()
     shows(student, "from 40 features")
+
+
+def test_the_last_row_can_be_skipped_and_every_note_can_be_read(visit):
+    student = visit("/workbench")
+    page = student.page
+    rows = (
+        ",".join([*(f"{'ab'[i >> j & 1]}" for j in range(6)), str(i * i % 17)]) for i in range(64)
+    )
+    names = [f"the answer to question number {j}" for j in range(6)]
+    offer(student, "\n".join([",".join([*names, "y"]), *rows]))
+    page.get_by_label("Use row 65 as data").uncheck()
+    expect(page.get_by_label("Use row 64 as data")).to_be_checked()
+    expect(page.get_by_label("Use row 65 as data")).not_to_be_checked()
+    use(student)
+    shows(student, "63 rows")
+    assert student.link["reading"] == "skip:65"
+
+    is_cut = "text => text.scrollHeight > text.clientHeight + 1"
+    for width, height in [(1366, 700), (390, 844)]:
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.locator("#table-note-text").evaluate(is_cut)
+        page.locator("#table-note").get_by_role("button", name="More").click()
+        assert not page.locator("#table-note-text").evaluate(is_cut)
+        page.locator("#table-note").get_by_role("button", name="Less").click()

@@ -79,3 +79,20 @@ def test_cached_results_live_and_die_with_the_data_set():
     assert dataset.cached("sums", lambda: None) is result()
     del dataset
     assert result() is None
+
+
+@pytest.mark.parametrize("name", ["Nr", "Lfd. Nr.", "序号"])
+@pytest.mark.parametrize("ending", ["", ",70,800\n"])
+def test_row_numbers_are_a_default_feature_only_if_nothing_else_is(name, ending):
+    rows = [f"{i},{30 + i * 37 % 90},{400 + i * 37 % 90 * 9 + i % 7}\n" for i in range(1, 41)]
+    table = read_table(f"{name},area,rent\n{''.join(rows)}{ending}".encode())
+    assert table.usable("rent") == ["area"]
+    assert table.column(name).note.startswith("Only numbers the rows.")
+    assert table.dataset("rent", [name]).X[:3, 0].tolist() == [1, 2, 3]
+    assert read_table(f"{name},rent\n1,5\n2,9\n3,4\n4,7".encode()).usable("rent") == [name]
+
+
+def test_a_quantity_that_happens_to_count_the_rows_stays_a_feature():
+    rows = [f"{i},{i * 7 % 5},{2 * i + 30 * (i * 7 % 5) + i % 2}\n" for i in range(1, 21)]
+    table = read_table(f"years,grade,pay\n{''.join(rows)}".encode())
+    assert table.usable("pay") == ["years", "grade"]

@@ -1,5 +1,7 @@
 """Sums and means at the end of a table are left out, and rows that only look like them are not."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -79,6 +81,8 @@ def test_a_footer_does_not_hide_a_total():
         "firm,wells,staff\nShell,31,90\nBP,22,67\nEni,15,32\nTotal,28,101",
         "x,y\n0,0\n0,0\n1,1\n0,0\n1,0\n0,0\n0,0",
         PUPILS + "p13,78,49",
+        "x,y\n" + "1,2\n2,4\n3,6\n" * 5,
+        "run,x,y\n" + "a,1,2\nb,2,4\nc,3,6\n" * 5,
     ],
 )
 def test_rows_that_match_by_chance_stay(text):
@@ -91,6 +95,50 @@ def test_random_tables_keep_their_rows():
         cells = rng.integers(0, rng.choice([3, 6, 20]), (rng.integers(3, 12), rng.integers(2, 5)))
         lines = [",".join("abcd"[: cells.shape[1]]), *(",".join(map(str, row)) for row in cells)]
         assert read("\n".join(lines)).rows == len(cells), lines
+
+
+def rents(rows=40):
+    rng = np.random.default_rng(1)
+    area = rng.uniform(30, 130, rows).round(1)
+    return np.column_stack([area, (11 * area + rng.normal(150, 60, rows)).round(2)])
+
+
+def lines(label, cells):
+    return "".join(f"{label},{a:.10g},{b:.10g}\n" for a, b in np.atleast_2d(cells))
+
+
+@pytest.mark.parametrize("code", [-999, -9999, 99999])
+@pytest.mark.parametrize("rows", [12, 40, 1200])
+@pytest.mark.parametrize("ways", list(product(["before", "with", "without"], repeat=2)))
+def test_a_total_is_found_however_it_treats_the_codes_for_a_gap(code, rows, ways):
+    true = rents(rows)
+    coded = true.copy()
+    coded[[2, 7], 0] = coded[5, 1] = code
+    terms = {"before": true, "with": coded, "without": np.where(coded == code, 0, coded)}
+    total = [terms[way][:, j].sum() for j, way in enumerate(ways)]
+    table = read("part,area,rent\n" + lines("north", coded) + lines("Summe", total))
+    assert (table.rows, list(table.extra_rows)) == (rows, [rows + 2])
+
+
+@pytest.mark.parametrize("last", ["south,400,4500", "south,,9000", "north,3100,1200"])
+def test_a_large_last_value_stays(last):
+    cells = rents()
+    cells[3] = -999
+    assert read("part,area,rent\n" + lines("north", cells) + last).rows == 41
+
+
+@pytest.mark.parametrize("sizes", [(2, 2, 3), (4, 3), (5, 40, 6)])
+@pytest.mark.parametrize("label", ["Zwischensumme", "", "part {}"])
+@pytest.mark.parametrize("has_total", [False, True])
+def test_subtotals_are_left_out(sizes, label, has_total):
+    cells = rents(sum(sizes))
+    text = "part,area,rent\n"
+    for k, group in enumerate(np.split(cells, np.cumsum(sizes)[:-1])):
+        text += lines(f"part {k}", group) + lines(label.format(k), group.sum(axis=0))
+    table = read(text + has_total * lines("All", cells.sum(axis=0)))
+    assert np.array_equal(table.column("rent").values, cells[:, 1])
+    assert table.notes[0].startswith(f"Skipped the subtotals in rows {sizes[0] + 2}")
+    assert read(text, f"keep:{sizes[0] + 2}").rows == len(cells) + 1
 
 
 def test_the_user_decides():

@@ -15,6 +15,7 @@ import { wirePresent } from "#page/present";
 import { adaptSavedText } from "#page/saved";
 import { setText, template } from "#page/slots";
 import { renamed, renameWithin, useSymbols } from "#page/symbols";
+import { showTableNote } from "#page/table-note";
 import { wireIdeas, wireTabs } from "#page/tabs";
 import { Tasks } from "#page/tasks";
 import { currentLook } from "#plot/look";
@@ -192,7 +193,7 @@ export class Page {
     if (byId("lead") && scene.lead) setText(byId("lead"), renamed(scene.lead));
     if (byId("need")) {
       byId("need").textContent = scene.needs;
-      Object.assign(byId("table-note"), { textContent: scene.table, hidden: !scene.table });
+      showTableNote(scene.table);
     }
     this.showScene();
   }

@@ -1,6 +1,5 @@
 """From named columns of cells to a table, wherever the cells came from."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,12 +10,11 @@ from .column import Column
 from .corrections import NO_CORRECTIONS, Corrections, Reading
 from .kinds import LARGEST, MARKS, read_column
 from .limits import OFFERED_ROWS, TableError
+from .row_numbers import mark_row_numbers
 from .spelling import read_quantities
-from .summary_rows import find_summary_rows
+from .summary_rows import SUBTOTAL, find_summary_rows
 from .table import Table, clean_name, digest, find_name
 from .wording import distinct, quoted, row_list, row_text
-
-_INDEX = re.compile(r"unnamed: \d+|\.\.\.1|id|index|row|row ?names?|row number|no\.?|nr\.?|#", re.I)
 
 
 def assemble_table(
@@ -48,7 +46,10 @@ def assemble_table(
     extras = [*summaries, *chosen]
     quotes = {int(rows[i]): row_text([text[i] for text in texts]) for i in extras[:OFFERED_ROWS]}
     skipped = [i for i in extras if rows[i] not in corrections.keep]
-    notes = [_summary_note(cells, i, what) for i, what in summaries.items() if i in skipped]
+    left_out = {i: what for i, what in summaries.items() if rows[i] not in corrections.keep}
+    notes = [_summary_note(cells, i, what) for i, what in left_out.items() if what != SUBTOTAL]
+    if subtotals := [i for i, what in left_out.items() if what == SUBTOTAL]:
+        notes.insert(0, f"Skipped the subtotals in {row_list(rows[subtotals])}.")
     if chosen:
         notes.append(f"Skipped {row_list(rows[chosen])}, as you chose.")
     if skipped:
@@ -59,17 +60,19 @@ def assemble_table(
             cells[j] = column[slice(len(kept)) if kept[-1] < len(kept) else kept]
 
     columns = _columns(cells, asked, separator)
+    is_named = [bool(name) or j > 0 or names is None for j, name in enumerate(given)]
+    for j, c in enumerate(columns):
+        if c.kind == "number" and not asked[j].kind:
+            columns[j] = mark_row_numbers(c, is_named[j], columns)
     originals: dict[tuple[bytes, tuple[str, ...]], str] = {}
     for j, c in enumerate(columns):
-        is_named = bool(given[j]) or j > 0 or names is None
-        if c.kind == "number" and not asked[j].kind and (not is_named or _INDEX.fullmatch(c.name)):
-            c = _maybe_row_numbers(c, is_named)
         if c.suggested:
             original = originals.setdefault((digest(c.values), c.levels), c.name)
             if original != c.name:
                 c = c.set_aside(f"Duplicate of {quoted(original)}.")
         columns[j] = c
-    return Table(len(cells[0].rows), tuple(columns), tuple(notes), quotes)
+    last = {int(row): row_text([c.text[-1] for c in cells]) for row in cells[0].rows[-1:]}
+    return Table(len(cells[0].rows), tuple(columns), tuple(notes), quotes, last)
 
 
 def _marks(cells: Sequence[Cells], asked: Sequence[Reading], separator: str) -> list[str]:
@@ -112,12 +115,3 @@ def _columns(cells: Sequence[Cells], asked: Sequence[Reading], separator: str) -
         if codes and column.kind == "number" and np.isin(column.values, codes).any():
             columns[j] = read_column(*jobs[j], codes)
     return columns
-
-
-def _maybe_row_numbers(column: Column, is_named: bool) -> Column:
-    values = column.values
-    if (values % 1 != 0).any() or len(np.unique(values)) < len(values):
-        return column
-    if is_named:
-        return column.set_aside("Row numbers or labels.")
-    return Column(column.name, "unusable", "Row numbers.", column.reading, examples=column.examples)

@@ -43,12 +43,14 @@ class Table:
     """`notes` say what of the file is not in the table.
 
     `extra_rows` quotes, by their numbers, the rows that are skipped unless they are to be kept.
+    `last_row` quotes the last that is used, since it may be a total that the reader missed.
     """
 
     rows: int
     columns: tuple[Column, ...]
     notes: tuple[str, ...] = ()
     extra_rows: Mapping[int, str] = field(default_factory=dict)
+    last_row: Mapping[int, str] = field(default_factory=dict)
     sheets: Sheets = Sheets()
 
     @property
