@@ -26,7 +26,7 @@ def test_axe_finds_nothing_serious(visit, slug):
     page.get_by_role("button", name="Dark theme").click()
     if slug in LESSONS:
         page.get_by_role("tab", name="Math").click()
-        page.get_by_text("More settings", exact=True).click()
+        page.locator("#more summary").click()
     assert serious_findings(page) == []
 
 

@@ -44,8 +44,8 @@ def test_next_back_and_forward_behave_like_page_loads_but_are_none(visit):
     assert page.evaluate("scrollY") > 0
     page.go_forward()
     arrive(student, NEXT)
-    student.type("rate", 0.01)
-    assert (student.link["rate"], student.link["step"]) == ("0.01", str(step + 1))
+    student.type("offset", 5)
+    assert (student.link["offset"], student.link["step"]) == ("5", str(step + 1))
     assert (page.evaluate("window.stayed"), sockets) == (True, [])
 
 

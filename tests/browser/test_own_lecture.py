@@ -70,7 +70,7 @@ def test_a_clicker_walks_slides_and_questions(visit, course):
 def test_homework_is_kept_handed_in_and_collected(visit, course, tmp_path):
     student = visit("/", at=course, **PHONE)
     page = student.page
-    page.get_by_role("link", name="Do it as homework").click()
+    page.get_by_role("link", name="Do it as homework").first.click()
     for number in (2, 3, 4):
         page.get_by_role("link", name="Stop after").click()
         arrive(student, number)

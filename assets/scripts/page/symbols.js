@@ -37,7 +37,7 @@ export function renameWithin(root) {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {
     const text = String(node.nodeValue);
-    if (!text.includes("[[") && !node.parentElement?.closest("script, code, .own-words"))
+    if (!text.includes("[[") && !node.parentElement?.closest("script, code, #try-it, .own-words"))
       node.nodeValue = renamed(text);
   }
   for (const template of root.querySelectorAll("template"))
