@@ -81,6 +81,9 @@ def test_a_clicker_alone_walks_a_lecture(visit, lecture):
         for step in range(entry.first + 1, entry.first + entry.steps + 1):
             page.keyboard.press("PageDown")
             expect(student.status).to_contain_text(f"Step {step}.")
+        if entry.question:
+            page.keyboard.press("PageDown")
+            expect(page.locator(".explanation")).to_be_visible()
         page.keyboard.press("PageDown")
     expect(page.locator("#notices")).to_contain_text("end of the lecture")
     page.keyboard.press("PageUp")

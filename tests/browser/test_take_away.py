@@ -150,7 +150,7 @@ def test_a_saved_page_is_small_has_no_dead_link_and_invites_no_drag(visit, lesso
         assert saved.page.locator("a[href]:not([href^=http])").count() == 0
         words = saved.page.evaluate(SHOWN_WORDS)
         assert re.findall(r"(?:^|[.:] )(?:drag|click|type) .*|.*drag me", words, re.I | re.M) == []
-        saved.page.close()
+        saved.page.context.close()
 
 
 def test_a_saved_page_plays_from_disk(visit, tmp_path):
