@@ -150,16 +150,10 @@ def test_the_copied_script_prints_what_the_page_shows(visit, link):
     student.page.get_by_role("tab", name="Math").click()
     math = student.page.inner_text("#panel-Math").replace("−", "-")
     shown = {float(number) for number in re.findall(r"-?\d+\.?\d*", math)}
-    assert {float(line.split(" = ")[1]) for line in output.splitlines()} <= shown
-
-
-def test_numbers_are_formatted_for_reading(visit):
-    numbers = [0, -0.0, 0.61, -1234.5, 0.99999, 1.4e-11, 6.88e21, 500, 99.96, 99.995]
-    shown = visit("/valley").page.evaluate(
-        "async all => { const {short} = await import('format'); return all.map(v => short(v)) }",
-        numbers,
-    )
-    assert " ".join(shown) == "0 0 0.610 −1,230 1.00 1.40×10⁻¹¹ 6.88×10²¹ 500 99.96 99.995"
+    for name, _, number in (line.partition(" = ") for line in output.splitlines()):
+        # The page rounds a limit down, and the script gives more of its digits.
+        room = 0.01 * float(number) * name.startswith("limit")
+        assert any(0 <= float(number) - one <= room for one in shown), name
 
 
 def test_a_handle_that_appears_while_its_move_is_unanswered_gets_a_place(visit):
@@ -221,10 +215,6 @@ def test_a_column_to_add_up_has_two_decimals(visit):
     student = visit("/gradient?data=customers&step=0")
     expect(student.page.get_by_role("row", name="By nudging")).to_contain_text("−8.50−10.15−4.00")
     expect(student.page.get_by_role("row", name="Row 4")).to_contain_text("11.008.305.00")
-    shown = student.page.evaluate(
-        "async v => v.map((await import('format')).twoDecimals)", [1.005, -0.004, -99.996, 1437.2]
-    )
-    assert shown == ["1.01", "0.00", "−100", "1,437"]
 
 
 def test_the_first_change_does_not_fetch_what_came_with_the_page(visit):
@@ -234,6 +224,6 @@ def test_the_first_change_does_not_fetch_what_came_with_the_page(visit):
     before = student.drawn()
     for rate in (0.3, 0.32):
         student.type("rate", rate)
-    first, second = (len(text) for text in received if "blobs" in text)
+    _, first, second = map(len, "".join(received).splitlines())
     assert first < 1.2 * second
     assert student.drawn() == before

@@ -76,6 +76,8 @@ def test_after_any_change_the_plots_equal_those_of_the_address_opened_afresh(vis
     compare("theme")
     page.locator("#more summary").click()
     change_at_random(student, rng)
+    for button in page.locator("[data-gesture=clear_tally]").all():  # A tally is in no link.
+        button.click()
     compare("random changes")
     page.locator("#present").click()
     compare("Present")
