@@ -18,12 +18,23 @@ async function neededHeights() {
   const inner = /** @type {Document} */ (frame.contentDocument);
   inner.write("<!doctype html>");
   inner.close();
-  const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules].map((rule) => rule.cssText));
+  const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
+  const styles = rules.flatMap((rule) => (rule instanceof CSSFontFaceRule ? [] : [rule.cssText]));
   const lesson = /** @type {HTMLElement} */ (all(document, "main")[0].cloneNode(true));
   inner.documentElement.className = `embed ${document.documentElement.className.replace("present", "")}`;
-  inner.body.append(make("style", { textContent: rules.join("") }), lesson);
+  inner.body.append(make("style", { textContent: styles.join("") }), lesson);
+  // The page fetches the fonts, since a blank frame cannot reach a static site's offline copy.
+  const fonts = rules.map(async (rule) => {
+    if (!(rule instanceof CSSFontFaceRule)) return;
+    const { fontFamily, fontWeight } = rule.style;
+    const file = await fetch(rule.style.getPropertyValue("src").split('"')[1]);
+    const font = new FontFace(fontFamily.replaceAll('"', ""), await file.arrayBuffer(), {
+      weight: fontWeight || "normal",
+    });
+    inner.fonts.add(await font.load());
+  });
   // With the server gone, a font may never come.
-  await Promise.race([inner.fonts.load("1rem Inter").catch(() => {}), new Promise((done) => setTimeout(done, 300))]);
+  await Promise.race([Promise.allSettled(fonts), new Promise((done) => setTimeout(done, 300))]);
   /** @param {number} width */
   const heightAt = (width) => {
     frame.style.width = `${width}px`;
