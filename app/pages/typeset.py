@@ -24,7 +24,8 @@ from ..teaching.lecture import Lecture
 
 @cache
 def block(markdown: str) -> Markup:
-    return Markup(_MARKDOWN.render(markdown))
+    # A table may scroll sideways, so the keyboard must reach it.
+    return Markup(_MARKDOWN.render(markdown).replace("<table>", '<table tabindex="0">'))
 
 
 @cache

@@ -248,7 +248,8 @@ def test_a_lecturers_table_opens_by_name(visit, school):
 def test_hostile_names_stay_text(visit, slug, tmp_path):
     names = ['=1+1,"[[rate]]$$x$$', "</script><img src=x>'''"]
     rows = io.StringIO()
-    csv.writer(rows).writerows([names, *([i, i * i % 11 + i] for i in range(12))])
+    levels = 2 if LESSONS[slug].model.two_level_target else 99
+    csv.writer(rows).writerows([names, *([i, (i * i % 11 + i) % levels] for i in range(24))])
     student = visit(f"/{slug}")
     offer(student, rows.getvalue())
     use(student)

@@ -54,7 +54,8 @@ export function wirePresent(page) {
         return predict.isOpen ? predict.answer() : page.tasks.reveal();
       }
       if (player.exists && !predict.asking) {
-        if (direction > 0 && step < Math.min(place.last, player.last)) return player.go(step + 1);
+        const isInSteps = place.first < place.last && step < Math.min(place.last, player.last);
+        if (direction > 0 && isInSteps) return player.go(step + 1);
         // All that Play showed beyond the stop's own steps is one beat.
         if (direction < 0 && step > place.first) return player.go(Math.min(step - 1, place.last));
       }
