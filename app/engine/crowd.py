@@ -46,7 +46,7 @@ def with_crowd(picture: Picture, paths: np.ndarray) -> Picture:
     """The picture, with the paths in place of its own runs on the plot where starts are dropped."""
     heads = {"x": paths[..., 0].T, "y": paths[..., 1].T}
     alpha = 0.7 if len(paths) < 30 else 0.25
-    crowd = [
+    crowd: list[list[Mark]] = [
         marks.curve(marks.apart(paths), "run", 1.5, line_alpha=alpha, name="Everyone’s runs"),
         [marks.layer("Scatter", heads, "row", size=10, fill_color="run", line_color="surface")],
     ]

@@ -121,7 +121,7 @@ class Visit:
             self.model.param.update(loaded.state)
             if request.gesture:
                 self._call(request.gesture, ())
-            return notices
+            return list(notices)
         if request.cursor is not None:
             self.model.read({self.model.cursor: repr(request.cursor)})
         match request:

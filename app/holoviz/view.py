@@ -53,7 +53,7 @@ class LessonView(JSComponent):
     ) -> None:
         if not params.keys() & {"width", "sizing_mode"}:
             params["sizing_mode"] = "stretch_width"
-        super().__init__(**params)
+        super().__init__(**params)  # type: ignore[no-untyped-call]
         self.model, self.lesson = model, lesson or lesson_of(model)
         self._pages, self._link = pages or _pages_of(self.lesson), link
         self._frames: dict[str, ModelVisit] = {}

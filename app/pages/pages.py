@@ -98,7 +98,12 @@ class Pages:
         if not scene:
             with closing(VisitorTables(self.course.tables)) as tables:
                 scene = Packer().pack(replace(scene_of(lesson, model, tables), notices=notices))
-        site = {"root": self.root, "version": self.version, "pageKeys": keys, "place": place}
+        site: dict[str, Any] = {
+            "root": self.root,
+            "version": self.version,
+            "pageKeys": keys,
+            "place": place,
+        }
         site |= {"transport": "" if saved else self.transport, "lessons": list(catalog)}
         return self._render(
             "lesson.html",

@@ -2,7 +2,7 @@
 
 import asyncio
 import gzip
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Coroutine, MutableMapping
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
@@ -59,7 +59,7 @@ class Site:
         self.rooms_port = rooms_port
         self.pages, self.capacity, self.health = pages, capacity, Health(pages)
         # A hall asks for the same few pages at once. A lecture file may change, so they expire.
-        self._recent = TTLCache[tuple[str, str], bytes](10**7, 1, getsizeof=len)
+        self._recent: MutableMapping[tuple[str, str], bytes] = TTLCache(10**7, 1, getsizeof=len)
 
     def application(self) -> Starlette:
         root = self.pages.root

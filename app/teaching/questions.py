@@ -90,7 +90,9 @@ def read_question(part: Part, links: Links) -> OwnQuestion:
         if getattr(model, "table", ""):
             raise TextError("A Predict question needs the lesson's own data.", "start:")
         changed = {key: v for key, v in after.state.items() if v != model.state[key]}
-        prediction = Prediction(part.name, model.state, changed, lambda *_: question.answer)
+        prediction: Prediction[Any] = Prediction(
+            part.name, model.state, changed, lambda *_: question.answer
+        )
         words = question.prompt + question.explanation
         check_slots(words, prediction.readings(type(model)), phrases)
         return OwnQuestion(part.name, start, question, (prediction,))
