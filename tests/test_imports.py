@@ -93,6 +93,8 @@ from mathviz.app.engine.scene import scene_of
 
 for slug, lesson in LESSONS.items():
     scene_of(lesson, lesson.model())
+    for prediction in lesson.predictions:  # Each page holds their answers.
+        prediction.readings(lesson.model)
     if loaded := {WHEN_USED} & sys.modules.keys():
         sys.exit(f"{{slug}} imports {{loaded}}")
 """

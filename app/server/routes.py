@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 from urllib.parse import unquote
+from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
 from starlette.applications import Starlette
@@ -60,6 +61,7 @@ class Site:
         self.pages, self.capacity, self.health = pages, capacity, Health(pages)
         # A hall asks for the same few pages at once. A lecture file may change, so they expire.
         self._recent: MutableMapping[tuple[str, str], bytes] = TTLCache(10**7, 1, getsizeof=len)
+        self._making = WeakValueDictionary[tuple[str, str], asyncio.Lock]()
 
     def application(self) -> Starlette:
         root = self.pages.root
@@ -110,11 +112,12 @@ class Site:
         key = lesson.slug, request.url.query
         if names_table(request.url.query):
             return _html(await _unless_gone(request, self._page(lesson, request.url.query)))
-        if (page := self._recent.get(key)) is None:
-            text = await _unless_gone(request, self._page(lesson, request.url.query))
-            page = gzip.compress(text.encode(), 3)
-            if text:
-                self._recent[key] = page
+        async with self._making.setdefault(key, asyncio.Lock()):  # One makes it for all who ask.
+            if (page := self._recent.get(key)) is None:
+                text = await _unless_gone(request, self._page(lesson, request.url.query))
+                page = gzip.compress(text.encode(), 3)
+                if text:
+                    self._recent[key] = page
         if "gzip" in request.headers.get("Accept-Encoding", ""):
             return HTMLResponse(page, 200, _HEADERS | {"Content-Encoding": "gzip"})
         return _html(gzip.decompress(page).decode())

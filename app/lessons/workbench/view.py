@@ -161,7 +161,7 @@ LESSON = Lesson(
     },
     predictions=(
         Prediction("penalty", FEW_ROWS, {"penalty": "ridge", "lam": 0.1}, both_errors),
-        Prediction("units", DESCENT, {"scaling": "given"}, ending),
+        Prediction("units", {}, {"scaling": "given"}, ending),
     ),
     heavy=True,
 )
