@@ -38,7 +38,7 @@ class Student:
 
     def _note_message(self, message):
         if message.type in ("error", "warning"):
-            self.faults.append(message.text)
+            self.faults.append(f"{message.text} ({message.location['url'][:200]})")
 
     def _note_request(self, request):
         if not request.url.startswith((self.site, self.framed, "data:", "blob:")):

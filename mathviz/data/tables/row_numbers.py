@@ -44,10 +44,10 @@ def _counts_rows(values: Array) -> bool:
 def _is_quantity(count: Array, others: Sequence[Column]) -> bool:
     """Years of service can be 1, 2, 3 too, but then another column follows them.
 
-    So the other numbers explain over a quarter of their variance, or the rows are too few to tell.
+    So the other columns explain over a quarter of their variance, or the rows are too few to tell.
     """
     step = len(count) // _SAMPLE + 1
-    numbers = [c.values[::step] for c in others if c.kind == "number"]
+    numbers = [c.values[::step] for c in others if c.kind in ("number", "category")]
     cells = np.column_stack([count[::step], *numbers])
     cells = cells[~np.isnan(cells).any(axis=1)]
     n, p = len(cells), len(numbers)
