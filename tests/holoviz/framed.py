@@ -45,7 +45,8 @@ class Notebook(Framed):
         expect(self.page.get_by_text("| Idle")).to_be_visible(timeout=90_000)
 
     def _note_message(self, message):
-        if "/static/lab/" not in message.location["url"]:  # JupyterLab's own
+        # JupyterLab's own, and a script that Panel looks for without the prefix and does not need
+        if not any(path in message.location["url"] for path in ("/static/lab/", "/panel-preview/")):
             super()._note_message(message)
 
     def run(self, index):
