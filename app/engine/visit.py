@@ -5,12 +5,12 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
-from urllib.parse import parse_qsl, unquote_plus
+from urllib.parse import unquote_plus
 
 import numpy as np
 
 from mathviz.data.tables.table import TableError
-from mathviz.models.shared.base import Model, Refused
+from mathviz.models.shared.base import Model, Refused, read_query
 from mathviz.models.shared.own_table import TableModel
 
 from . import messages as m
@@ -86,7 +86,7 @@ class Visit:
             return "read"
         now = wanted = {key: getattr(model, key) for key in _TABLE_KEYS}
         if isinstance(request, m.Load):
-            link = dict(parse_qsl(request.query.replace("?", "&"), keep_blank_values=True))
+            link = read_query(request.query)
             wanted = {key: link.get(key, "") for key in _TABLE_KEYS}
         elif isinstance(request, m.Change) and request.name in now:
             wanted = now | {request.name: request.text}

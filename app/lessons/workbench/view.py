@@ -142,8 +142,7 @@ def both_errors(before: Workbench, after: Workbench) -> str:
     return "Training rises, unseen falls" if own else "Training falls, unseen rises"
 
 
-DESCENT = {"view": "descent"}
-FAILING = {**DESCENT, "step": MAX_STEPS}
+FAILING = {"view": "descent", "step": MAX_STEPS}
 FEW_ROWS = {"data": "eight", "n": 15, "rate": 0.2}
 
 LESSON = Lesson(
